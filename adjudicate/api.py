@@ -14,7 +14,8 @@ from adjudicate.access import open_entry, visible_entries
 from adjudicate.batches import Grounds
 from adjudicate.settlement import Outcome
 from adjudicate.side_by_side import evidence_on, side_by_side
-from annotate.api import NOTE_LENGTH, validated
+from annotate.api import validated
+from annotate.changes_api import NOTE_LENGTH
 from annotate.models import Round
 from annotate.rules import NAME_LENGTH
 from corpus.access import enter

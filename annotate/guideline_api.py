@@ -9,7 +9,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.views import signed_in
-from annotate.api import NOTE_LENGTH, validated
+from annotate.api import validated
+from annotate.changes_api import NOTE_LENGTH
 from annotate.drafts import Content, live_drafts, save_draft
 from annotate.guidelines import newest, objections
 from annotate.rules import sections

@@ -10,10 +10,11 @@ from django.db.models import F
 from django.utils import timezone
 
 from accounts.models import User
-from annotate.api import BatchSerializer, validated
+from annotate.api import validated
 from annotate.assigning import EVERYBODY, Plan, assign
 from annotate.blindness import hidden_documents
 from annotate.changes import apply_changes
+from annotate.changes_api import BatchSerializer
 from annotate.models import Guideline, LateBatch, Round, Sheet
 from annotate.picking import Sample, documents_named, draw, usable
 from annotate.rounds import NAME_LENGTH, add_documents, new_round, require_open

@@ -1,6 +1,15 @@
 from django.urls import path
 
-from annotate import api, document_api, document_views, guideline_api, guideline_views, round_views, views
+from annotate import (
+    api,
+    changes_api,
+    document_api,
+    document_views,
+    guideline_api,
+    guideline_views,
+    round_views,
+    views,
+)
 
 urlpatterns = [
     path("p/<str:project>/annotate/", views.queue, name="queue"),
@@ -22,7 +31,7 @@ urlpatterns = [
     path("p/<str:project>/assign/", round_views.assign_page, name="assign"),
     path("api/v1/projects/<str:project>/sheets/", api.sheets, name="api-sheets"),
     path("api/v1/sheets/<int:sheet_id>/", api.sheet, name="api-sheet"),
-    path("api/v1/sheets/<int:sheet_id>/changes/", api.changes, name="api-changes"),
+    path("api/v1/sheets/<int:sheet_id>/changes/", changes_api.changes, name="api-changes"),
     path("api/v1/sheets/<int:sheet_id>/history/", api.history, name="api-history"),
     path("api/v1/sheets/<int:sheet_id>/concordance/", api.concordance, name="api-concordance"),
     path("api/v1/sheets/<int:sheet_id>/usage/", api.usage, name="api-usage"),

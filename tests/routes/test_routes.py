@@ -1,6 +1,4 @@
-"""Every route, with every kind of visitor. A route that is not listed here fails the test."""
-
-from typing import NamedTuple
+"""Every route, with every kind of visitor. A route that the tables beside this do not list fails the test."""
 
 import pytest
 from django.conf import settings
@@ -18,65 +16,12 @@ from corpus.team import invite
 from exchange.releases.edition import Edition
 from exchange.releases.publishing import make_release
 from jobs.queueing import enqueue
+from tests.routes import api, people, work
+from tests.routes.visitors import ANYBODY, REVIEWERS
 from tests.team import Team, add, change
 
-# `owner` has the sheet that the addresses name, `annotator` is a colleague, `outsider` runs another project.
-MEMBERS = {"owner", "annotator", "adjudicator", "admin"}
-SIGNED_IN = MEMBERS | {"outsider"}
-ANYBODY = SIGNED_IN | {"anonymous"}
-OWNER, ADJUDICATOR, ADMIN = {"owner"}, {"adjudicator"}, {"admin"}
-ANNOTATORS, REVIEWERS = {"owner", "annotator"}, ADJUDICATOR | ADMIN
 OPEN_WORK, FINISHED_WORK = "note-on-open-work", "note-on-finished-work"
-
-
-class Route(NamedTuple):
-    """Who gets past the door with GET, and with the methods that write; by default the same people."""
-
-    readers: set
-    writers: set | None = None
-    query: str = ""
-
-
-ROUTES = {
-    **dict.fromkeys(["releases", "release-new", "release-checklist", "release-job"], Route(ADMIN)),
-    **dict.fromkeys(["release", "release-download"], Route(ADMIN)),
-    "release-compare": Route(ADMIN, query="?old=1&new=1"),
-    "release-agreement-system": Route(REVIEWERS),
-    "release-agreement-score": Route(ADMIN),  # A reviewer's own, and this one is the admin's.
-    **dict.fromkeys(["health", "script", "sign-in", "join"], Route(ANYBODY)),
-    "setup": Route(set()),
-    **dict.fromkeys(["account", "sign-out"], Route(SIGNED_IN)),
-    "projects": Route(SIGNED_IN, set()),
-    **dict.fromkeys(["overview", "documents", "job", "api-sheets", "api-document"], Route(MEMBERS)),
-    **dict.fromkeys(["guideline", "guideline-compare", "guideline-download", "rule-cases"], Route(MEMBERS)),
-    "document": Route(MEMBERS, REVIEWERS),
-    **dict.fromkeys(["terms-vocabulary", "terms-concordance"], Route(MEMBERS)),
-    **dict.fromkeys(["terms-checks", "terms-record"], Route(MEMBERS, ANNOTATORS | ADJUDICATOR)),
-    "api-correct": Route(MEMBERS),
-    "api-revert": Route(REVIEWERS),
-    **dict.fromkeys(["queue", "resume"], Route(ANNOTATORS)),
-    **dict.fromkeys(["workbench", "feedback", "api-sheet", "api-changes", "api-history"], Route(OWNER)),
-    **dict.fromkeys(["api-concordance", "api-usage"], Route(OWNER, query="?words=soup")),
-    **dict.fromkeys(["corrections", "guideline-edit", "api-drafts"], Route(REVIEWERS)),
-    **dict.fromkeys(["conflicts", "adjudication", "api-comparison", "agreement"], Route(REVIEWERS)),
-    **{f"agreement-{page}": Route(REVIEWERS) for page in ("gold", "statistics", "chart", "download")},
-    **{
-        f"agreement-{page}": Route(REVIEWERS, query="?first=owner@main&second=third@main")
-        for page in ("pair", "abstracts", "cases")
-    },
-    # These two are about whichever rounds the reader may compare, which may be none.
-    **dict.fromkeys(["agreement-panel", "agreement-rounds"], Route(MEMBERS)),
-    **dict.fromkeys(
-        ["conflict-groups", "conflict-abstracts", "api-evidence", "api-comment"], Route(REVIEWERS)
-    ),
-    "conflict-group": Route(REVIEWERS, query="?pattern=extent%09single"),
-    **dict.fromkeys(["api-decide", "api-undo", "api-rule", "api-group"], Route(ADJUDICATOR)),
-    **dict.fromkeys(["conflict-policies", "conflict-steps"], Route(ADJUDICATOR)),
-    **dict.fromkeys(["team", "settings", "import", "import-result", "export", "assign"], Route(ADMIN)),
-    **dict.fromkeys(
-        ["new-round", "round", "round-entries", "round-find", "repeat", "training"], Route(ADMIN)
-    ),
-}
+ROUTES = work.ROUTES | people.ROUTES | api.ROUTES
 
 
 def parameters_by_route(resolver=None, outer=()):
@@ -128,6 +73,9 @@ def values(team):
         "release-job job_id": enqueue("release", team.project.scope, admin, {}).pk,
         "release-agreement-score job_id": enqueue("score", team.project.scope, admin, {}).pk,
         "import-result job_id": import_job.pk,
+        **work.values(team),
+        **people.values(team),
+        **api.values(team),
     }
 
 

@@ -1,0 +1,76 @@
+"""The route that saves an annotator's changes."""
+
+from typing import Any
+
+from rest_framework import serializers
+from rest_framework.decorators import api_view
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from accounts.views import signed_in
+from annotate.api import validated
+from annotate.blindness import own_sheet
+from annotate.changes import apply_changes
+
+BATCH_CHANGES = 5000
+NOTE_LENGTH = 10_000
+
+_TERM_FIELDS = ("term", "start", "end", "class", "note", "unsure")
+# For each op, the fields that it needs and all those that it takes.
+_OPS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
+    "add": (("term", "start", "end", "class"), _TERM_FIELDS),
+    "update": (("term",), (*_TERM_FIELDS, "was")),
+    "remove": (("term",), ("term", "was")),
+    "note": ((), ("note", "unsure", "was")),
+    "restore": (("before",), ("before",)),
+    "finish": ((), ()),
+    "skip": ((), ("reason",)),
+    "reopen": ((), ()),
+}
+
+
+def _note_field() -> serializers.CharField:
+    return serializers.CharField(
+        required=False, allow_blank=True, trim_whitespace=False, max_length=NOTE_LENGTH
+    )
+
+
+class TermFieldsSerializer(serializers.Serializer[Any]):
+    def get_fields(self) -> dict[str, Any]:
+        # Not class attributes, since one is called `class`.
+        return {
+            "start": serializers.IntegerField(required=False),
+            "end": serializers.IntegerField(required=False),
+            "class": serializers.CharField(required=False),
+            "note": _note_field(),
+            "unsure": serializers.BooleanField(required=False),
+        }
+
+
+class ChangeSerializer(TermFieldsSerializer):
+    def get_fields(self) -> dict[str, Any]:
+        return super().get_fields() | {
+            "id": serializers.UUIDField(),
+            "op": serializers.ChoiceField(list(_OPS)),
+            "term": serializers.UUIDField(required=False),
+            "before": serializers.UUIDField(required=False),
+            "reason": _note_field(),
+            "was": TermFieldsSerializer(required=False),
+        }
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        needed, taken = _OPS[attrs["op"]]
+        if missing := [name for name in needed if name not in attrs]:
+            raise serializers.ValidationError(f"The op {attrs['op']} needs {', '.join(missing)}.")
+        return {name: value for name, value in attrs.items() if name in ("id", "op", *taken)}
+
+
+class BatchSerializer(serializers.Serializer[Any]):
+    revision = serializers.IntegerField(min_value=0, max_value=2**31 - 1)
+    changes = serializers.ListSerializer[Any](child=ChangeSerializer(), max_length=BATCH_CHANGES)
+
+
+@api_view(["POST"])
+def changes(request: Request, sheet_id: int) -> Response:
+    _, own = own_sheet(signed_in(request), sheet_id)
+    return Response(apply_changes(own, **validated(BatchSerializer, request.data)))

@@ -1,0 +1,90 @@
+"""The data folder, and what the application is made of."""
+
+import hashlib
+import os
+from pathlib import Path
+
+from corpus.formats import limits
+from termsmith.home import data_folder, secret_key
+
+HOME = data_folder()
+_PACKAGE = Path(__file__).resolve().parent.parent
+# The wheel carries templates and static files inside this package; a checkout has them beside it.
+_ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
+
+SECRET_KEY = os.environ.get("TERMSMITH_SECRET_KEY") or secret_key()
+DEBUG = os.environ.get("TERMSMITH_DEBUG") == "1"
+INSTALLED_APPS = [
+    "whitenoise.runserver_nostatic",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django_htmx",
+    "accounts",
+    "jobs",
+    "corpus",
+    "annotate",
+    "adjudicate",
+    "exchange",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "django.middleware.gzip.GZipMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "termsmith.middleware.protective_headers",
+    "termsmith.middleware.request_limits",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+ROOT_URLCONF = "termsmith.urls"
+WSGI_APPLICATION = "termsmith.wsgi.application"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [_ASSETS / "templates"],
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+            "builtins": [
+                "django.contrib.humanize.templatetags.humanize",
+                "django.templatetags.static",
+                "termsmith.modules",
+            ],
+        },
+    }
+]
+
+
+USE_I18N = False
+TIME_ZONE = "UTC"
+FORMAT_MODULE_PATH = "termsmith.formats"
+
+
+def _static_version() -> str:
+    """Changes with any static file, so browsers may keep them for good and modules need no build step."""
+    digest = hashlib.blake2b(digest_size=6)
+    for path in sorted((_ASSETS / "static").rglob("*.*")):
+        digest.update(path.read_bytes())
+    return digest.hexdigest()
+
+
+STATIC_VERSION = _static_version()
+STATIC_URL = f"/static/{STATIC_VERSION}/"
+STATICFILES_DIRS = [_ASSETS / "static"]
+WHITENOISE_USE_FINDERS = True
+WHITENOISE_MAX_AGE = 0 if DEBUG else 365 * 24 * 3600
+MEDIA_ROOT = HOME / "files"
+DATA_UPLOAD_MAX_MEMORY_SIZE = 20 * limits.MEGABYTE
+DATA_UPLOAD_MAX_NUMBER_FILES = limits.UPLOAD_FILES
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000

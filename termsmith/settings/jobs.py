@@ -1,0 +1,44 @@
+"""The kinds of job, and the broker."""
+
+import os
+import re
+from typing import Any
+
+from termsmith.home import BadSetting
+from termsmith.settings.base import HOME
+
+# What runs each kind of job. Dotted paths, so that `jobs` imports nothing above it.
+JOB_KINDS = {
+    "index": "adjudicate.index.building.index_round",
+    "policy": "adjudicate.in_bulk.run_policy",
+    "import": "exchange.tasks.import_upload",
+    "release": "exchange.releases.tasks.release",
+    "score": "exchange.releases.tasks.score_system",
+    "agreement": "adjudicate.reporting.tasks.measure_agreement",
+}
+# What the worker's sweep calls: to queue the jobs that nobody asks for, and to tidy up.
+JOB_SOURCES = ["adjudicate.reporting.refreshing.refresh_reports", "exchange.uploads.discard_abandoned"]
+
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_TASK_PUBLISH_RETRY = False
+CELERY_BROKER_CONNECTION_TIMEOUT = 2
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_WORKER_MAX_MEMORY_PER_CHILD = 150_000  # In kilobytes: a process that a large job swelled is replaced.
+CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any]
+_REDIS_URL = r"redis\+socket://.+|rediss?://([^/]*@)?(\[[\w:]+\]|[\w.-]*)(:\d{1,5})?(/\d*)?(\?.*)?"
+if CELERY_BROKER_URL := os.environ.get("TERMSMITH_BROKER_URL", ""):
+    if not re.fullmatch(_REDIS_URL, CELERY_BROKER_URL):
+        raise BadSetting("TERMSMITH_BROKER_URL must look like redis://HOST:PORT/0.")
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 2, "socket_timeout": 5, "max_retries": 0}
+else:
+    CELERY_BROKER_URL = "filesystem://localhost"  # Without a host name, kombu warns.
+    CELERY_BROKER_TRANSPORT = "jobs.broker:Transport"
+    CELERY_BROKER_TRANSPORT_OPTIONS = {
+        "data_folder_in": str(HOME / "broker"),
+        "data_folder_out": str(HOME / "broker"),
+        "control_folder": str(HOME / "broker-control"),
+        "polling_interval": 0.1,
+    }
