@@ -3,7 +3,17 @@
 import click
 
 from termsmith import __version__
-from termsmith.commands import adjudicating, consistency, figures, files, people, processes, releases, rounds
+from termsmith.commands import (
+    adjudicating,
+    backups,
+    consistency,
+    figures,
+    files,
+    people,
+    processes,
+    releases,
+    rounds,
+)
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
@@ -15,6 +25,6 @@ def main() -> None:
     """
 
 
-for _module in (adjudicating, consistency, figures, files, people, processes, releases, rounds):
+for _module in (adjudicating, backups, consistency, figures, files, people, processes, releases, rounds):
     for _command in _module.COMMANDS:
         main.add_command(_command)

@@ -1,6 +1,10 @@
 """Starting Django for a command, with the database made or migrated first."""
 
 import os
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 import django
 from django.core.management import call_command
@@ -9,21 +13,61 @@ from django.db.migrations.executor import MigrationExecutor
 
 from termsmith.home import setup_lock
 
+# Any number would do, so long as every version uses the same.
+_ADVISORY_LOCK = int.from_bytes(b"termsmit")
+_POLL_SECONDS = 0.1
 
-def start_django() -> None:
+
+def start_django() -> int:
+    """Returns how many migrations it applied."""
+    load_django()
+    if not _pending():
+        return 0
+    with alone():
+        # Another process may have done it while this one waited.
+        if pending := _pending():
+            call_command("migrate", verbosity=0, interactive=False)
+        return pending
+
+
+def load_django() -> None:
+    """Connect to the database, and leave it as it is."""
     # Whatever other Django project this shell was set up for is not ours.
     os.environ["DJANGO_SETTINGS_MODULE"] = "termsmith.settings"
     django.setup()
-    with setup_lock():
-        _connect()
-        executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            call_command("migrate", verbosity=0, interactive=False)
+    with setup_lock():  # SQLite does not wait its turn to put a new file in WAL mode.
+        try:
+            connection.ensure_connection()
+        except DatabaseError as error:
+            # A damaged file or an unknown option in the URL is as unusable as a server that is down.
+            raise OperationalError(str(error)) from None
 
 
-def _connect() -> None:
+@contextmanager
+def alone() -> Iterator[None]:
+    """Lets one process at a time change the tables, on whichever machine it runs."""
+    if connection.vendor == "sqlite":
+        with setup_lock():
+            yield
+        return
+    # Polled, since a statement that waits would hold up the other process's CREATE INDEX CONCURRENTLY.
+    if not _advisory("pg_try_advisory_lock"):
+        print("Waiting for another process to finish setting up the database.", file=sys.stderr, flush=True)
+        while not _advisory("pg_try_advisory_lock"):
+            time.sleep(_POLL_SECONDS)
     try:
-        connection.ensure_connection()
-    except DatabaseError as error:
-        # A damaged file or an unknown option in the URL is as much "cannot be used" as a server that is down.
-        raise OperationalError(str(error)) from None
+        yield
+    finally:
+        with suppress(DatabaseError):  # A lost connection has let go already.
+            _advisory("pg_advisory_unlock")
+
+
+def _advisory(function: str) -> bool:
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT {function}(%s)", [_ADVISORY_LOCK])
+        return bool(cursor.fetchone()[0])
+
+
+def _pending() -> int:
+    executor = MigrationExecutor(connection)
+    return len(executor.migration_plan(executor.loader.graph.leaf_nodes()))

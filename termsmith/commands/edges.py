@@ -67,16 +67,29 @@ def may_refuse(command: Callable[P, None]) -> Callable[P, None]:
 
 
 def with_database(command: Callable[P, None]) -> Callable[P, None]:
+    """Start Django, with the database up to date."""
+
+    @reaching_database
+    @wraps(command)
+    def wrapper(*args: P.args, **kwargs: P.kwargs) -> None:
+        from termsmith.startup import start_django
+
+        _check_names(kwargs.values())
+        start_django()
+        command(*args, **kwargs)
+
+    return wrapper
+
+
+def reaching_database(command: Callable[P, None]) -> Callable[P, None]:
+    """For a command that starts Django in its own way."""
+
     @may_refuse
     @wraps(command)
     def wrapper(*args: P.args, **kwargs: P.kwargs) -> None:
         from django.db import OperationalError
 
-        from termsmith.startup import start_django
-
-        _check_names(kwargs.values())
         try:
-            start_django()
             command(*args, **kwargs)
         except OperationalError as error:
             advice = "Check TERMSMITH_DATABASE_URL, or the disk that holds TERMSMITH_HOME."
