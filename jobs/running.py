@@ -1,14 +1,16 @@
 """Running a job, and keeping its row true meanwhile."""
 
+import errno
 import logging
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
+from time import monotonic
 from typing import Any, Self
 
 from django.conf import settings
 from django.core.files.storage import default_storage
-from django.db import DatabaseError, connection
+from django.db import Error, InterfaceError, OperationalError, connection
 from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
@@ -16,6 +18,9 @@ from django.utils.module_loading import import_string
 from jobs.models import Job
 
 BEAT_SECONDS = 0.4
+CANCELLED = "This job was cancelled."
+# The key, in an interrupted job's result, of what interrupted it.
+OUTAGE = "outage"
 
 logger = logging.getLogger(__name__)
 
@@ -28,18 +33,30 @@ class JobFailed(Exception):
         self.details = list(details)
 
 
+class _Stop(BaseException):
+    """Raised into a job as it reports progress. No `Exception`, which a reader could take for a fault."""
+
+
 def run(job_id: int) -> None:
     """Run a queued job. A second message for the same job finds it taken, and does nothing."""
     queued = Job.objects.filter(pk=job_id, state=Job.State.QUEUED)
-    if not queued.update(state=Job.State.RUNNING, attempts=F("attempts") + 1, heartbeat=timezone.now()):
+    afresh = {"step": "", "done": 0, "total": 0, "result": {}, "heartbeat": timezone.now()}
+    if not queued.update(state=Job.State.RUNNING, attempts=F("attempts") + 1, **afresh):
         return
-    job = Job.objects.get(pk=job_id)
+    job, start = Job.objects.get(pk=job_id), monotonic()
+    logger.info("Job %s (%s) starts, attempt %s", job.pk, job.kind, job.attempts)
     try:
-        end(job, *_outcome(job))
-    except Exception:
-        logger.exception("Job %s (%s) failed", job.pk, job.kind)
-        cause = f"Something went wrong. The worker's log has the cause, under job {job.pk}."
-        end(job, Job.State.FAILED, {}, cause)
+        state, result, error = _outcome(job)
+        end(job, state, result, error)
+        logger.info("Job %s (%s) is %s after %.1f s", job.pk, job.kind, state, monotonic() - start)
+    except Exception as error:
+        if outage := outage_behind(error):
+            logger.warning("Job %s (%s) was interrupted: %s", job.pk, job.kind, error)
+            _leave_to_the_sweep(job, outage)
+        else:
+            logger.exception("Job %s (%s) failed", job.pk, job.kind)
+            cause = f"Something went wrong. The worker's log has the cause, under job {job.pk}."
+            end(job, Job.State.FAILED, {}, cause)
 
 
 def _outcome(job: Job) -> tuple[Job.State, dict[str, Any], str]:
@@ -48,12 +65,40 @@ def _outcome(job: Job) -> tuple[Job.State, dict[str, Any], str]:
             return Job.State.DONE, import_string(settings.JOB_KINDS[job.kind])(job, pulse.report), ""
     except JobFailed as failure:
         return Job.State.FAILED, {"details": failure.details}, str(failure)
+    except _Stop:
+        return Job.State.CANCELLED, {}, CANCELLED
+
+
+def outage_behind(error: BaseException) -> str:
+    """What is wrong with the machine rather than with the job, if that is the cause."""
+    is_full = (
+        getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+        or getattr(error.__cause__, "sqlite_errorname", "") == "SQLITE_FULL"
+        or getattr(error.__cause__, "sqlstate", "") == "53100"
+    )
+    if is_full:
+        return "The disk is full."
+    return "The database could not be used." if isinstance(error, OperationalError | InterfaceError) else ""
+
+
+def _leave_to_the_sweep(job: Job, outage: str) -> None:
+    """The row falls silent, so the job runs again in a while, by when the outage may be over."""
+    with suppress(Error):
+        connection.close_if_unusable_or_obsolete()
+        this_attempt(job).update(
+            step="Interrupted, and soon tried again", done=0, total=0, result={OUTAGE: outage}
+        )
 
 
 def end(job: Job, state: Job.State, result: dict[str, Any], error: str) -> None:
-    if this_attempt(job).update(state=state, result=result, error=error, heartbeat=timezone.now()):
-        for name in job.files:
-            default_storage.delete(name)
+    has_ended = this_attempt(job).update(state=state, result=result, error=error, heartbeat=timezone.now())
+    if has_ended and state == Job.State.DONE:
+        delete_files(job)
+
+
+def delete_files(job: Job) -> None:
+    for name in job.files:
+        default_storage.delete(name)
 
 
 def this_attempt(job: Job) -> QuerySet[Job]:
@@ -72,6 +117,7 @@ class _Pulse(threading.Thread):
         self._job = job
         self._progress: dict[str, object] = {}
         self._over = threading.Event()
+        self._is_wanted = True
 
     def __enter__(self) -> Self:
         self.start()
@@ -82,11 +128,15 @@ class _Pulse(threading.Thread):
         self.join()
 
     def report(self, step: str, done: int, total: int) -> None:
+        if not self._is_wanted:
+            raise _Stop
         self._progress = {"step": step, "done": done, "total": total}
 
     def run(self) -> None:
         while not self._over.wait(BEAT_SECONDS):
-            with suppress(DatabaseError):
+            with suppress(Error):
                 connection.close_if_unusable_or_obsolete()
-                this_attempt(self._job).update(heartbeat=timezone.now(), **self._progress)
+                attempt = this_attempt(self._job)
+                attempt.update(heartbeat=timezone.now(), **self._progress)
+                self._is_wanted = attempt.filter(is_asked_to_stop=False).exists()
         connection.close()

@@ -10,6 +10,6 @@ urlpatterns = [
     path("p/<str:project>/", views.overview, name="overview"),
     *(
         path("", include(f"{app}.urls"))
-        for app in ("accounts", "corpus", "annotate", "adjudicate", "exchange")
+        for app in ("accounts", "corpus", "annotate", "adjudicate", "exchange", "termsmith.status")
     ),
 ]

@@ -28,7 +28,7 @@ def is_due(last: Job | None, stamp: Json) -> bool:
     """Whether figures that are behind should be measured without anybody asking."""
     if last is None:
         return True
-    if last.state == Job.State.FAILED:
+    if last.state in Job.UNSUCCESSFUL:
         return bool(last.parameters["stamp"] != stamp)
     rest = timedelta(seconds=REST * last.result.get("seconds", 0))
     return last.has_ended and timezone.now() >= last.heartbeat + rest

@@ -1,4 +1,4 @@
-"""The kinds of job, and the broker."""
+"""Celery, and its broker."""
 
 import os
 import re
@@ -6,18 +6,6 @@ from typing import Any
 
 from termsmith.home import BadSetting
 from termsmith.settings.base import HOME
-
-# What runs each kind of job. Dotted paths, so that `jobs` imports nothing above it.
-JOB_KINDS = {
-    "index": "adjudicate.index.building.index_round",
-    "policy": "adjudicate.in_bulk.run_policy",
-    "import": "exchange.tasks.import_upload",
-    "release": "exchange.releases.tasks.release",
-    "score": "exchange.releases.tasks.score_system",
-    "agreement": "adjudicate.reporting.tasks.measure_agreement",
-}
-# What the worker's sweep calls: to queue the jobs that nobody asks for, and to tidy up.
-JOB_SOURCES = ["adjudicate.reporting.refreshing.refresh_reports", "exchange.uploads.discard_abandoned"]
 
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False

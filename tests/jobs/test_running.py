@@ -9,10 +9,11 @@ from django.utils import timezone
 
 from jobs import running, sweeping
 from jobs.celery import run_job
-from jobs.models import Job
+from jobs.control import NotPossible, retry
+from jobs.models import MOST_ATTEMPTS, RETRY_WITHIN, Job
 from jobs.queueing import enqueue
 from jobs.running import JobFailed, run
-from jobs.sweeping import MOST_ATTEMPTS, sweep
+from jobs.sweeping import sweep
 from tests.servers import eventually
 
 pytestmark = pytest.mark.django_db
@@ -107,11 +108,22 @@ def test_a_result_that_cannot_be_stored_fails_the_job(job_that):
     assert ran(job_that(lambda job, progress: {"terms": {"a set"}})).state == "failed"
 
 
-@pytest.mark.parametrize("function", [lambda job, progress: {}, raising(JobFailed("No."))])
-def test_a_jobs_files_are_deleted_however_it_ends(job_that, function):
+def test_a_jobs_files_are_deleted_when_it_is_done(job_that):
     name = default_storage.save("upload", ContentFile(b"words"))
-    assert ran(job_that(function, files=[name])).has_ended
+    assert ran(job_that(lambda job, progress: {}, files=[name])).state == "done"
     assert not default_storage.exists(name)
+
+
+def test_a_failed_job_keeps_its_files_for_as_long_as_it_can_be_retried(job_that):
+    name = default_storage.save("upload", ContentFile(b"words"))
+    job = ran(job_that(raising(JobFailed("No.")), files=[name]))
+    sweep()
+    assert (job.can_be_retried, default_storage.exists(name)) == (True, True)
+    Job.objects.update(heartbeat=timezone.now() - RETRY_WITHIN)
+    sweep()
+    assert (fresh(job).can_be_retried, default_storage.exists(name)) == (False, False)
+    with pytest.raises(NotPossible, match="for 7 days"):
+        retry(job)
 
 
 @pytest.mark.django_db(transaction=True)
@@ -153,7 +165,7 @@ def test_a_job_that_keeps_ending_its_worker_is_given_up(sent, no_grace):
     job = silent_job("running", attempts=MOST_ATTEMPTS)
     sweep()
     assert (fresh(job).state, sent) == ("failed", [])
-    assert "worker stopped 3 times" in fresh(job).error
+    assert "interrupted 3 times. Its worker stopped" in fresh(job).error
 
 
 def test_an_attempt_that_was_given_up_neither_ends_the_job_nor_deletes_its_files(job_that):

@@ -1,0 +1,13 @@
+"""The kinds of background work."""
+
+# What runs each kind of job. Dotted paths, so that `jobs` imports nothing above it.
+JOB_KINDS = {
+    "index": "adjudicate.index.building.index_round",
+    "policy": "adjudicate.in_bulk.run_policy",
+    "import": "exchange.tasks.import_upload",
+    "release": "exchange.releases.tasks.release",
+    "score": "exchange.releases.tasks.score_system",
+    "agreement": "adjudicate.reporting.tasks.measure_agreement",
+}
+# What the worker's sweep calls: to queue the jobs that nobody asks for, and to tidy up.
+JOB_SOURCES = ["adjudicate.reporting.refreshing.refresh_reports", "exchange.uploads.discard_abandoned"]

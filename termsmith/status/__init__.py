@@ -1,0 +1,1 @@
+"""How the installation is doing: its database, disk, broker, workers and jobs."""
