@@ -10,7 +10,7 @@ from typing import Any
 
 from kombu.transport import filesystem, virtual
 
-_LONGEST_WAIT = 0.1
+_POLL_SECONDS = 0.05
 
 
 class Channel(filesystem.Channel):
@@ -29,8 +29,11 @@ class Channel(filesystem.Channel):
     def _put(self, queue: str, payload: Any, **kwargs: Any) -> None:  # type: ignore[override]
         # kombu writes in place, so a worker can take a message that is still empty, and lose it.
         draft = self._folder / f"{time.time_ns()}_{uuid.uuid4()}.draft"
-        draft.write_text(json.dumps(payload))
-        draft.rename(draft.with_suffix(f".{queue}.msg"))
+        try:
+            draft.write_text(json.dumps(payload))
+            draft.rename(draft.with_suffix(f".{queue}.msg"))
+        finally:
+            draft.unlink(missing_ok=True)
 
     def _get(self, queue: str, timeout: float | None = None) -> Any:
         for path in sorted(self._folder.glob(f"*.{queue}.msg")):
@@ -43,8 +46,16 @@ class Channel(filesystem.Channel):
 
 
 class Transport(filesystem.Transport):
-    Channel = Channel
+    """Polled from Celery's event loop. Without one, its pool shares a lock that a killed process keeps."""
 
-    def drain_events(self, connection: Any, timeout: float | None = None, **kwargs: Any) -> None:
-        # Celery notices a signal only between waits, and would wait twice for two seconds.
-        super().drain_events(connection, timeout and min(timeout, _LONGEST_WAIT))
+    Channel = Channel
+    implements = virtual.Transport.implements.extend(asynchronous=True)
+
+    def register_with_event_loop(self, connection: Any, loop: Any) -> None:
+        loop.call_repeatedly(_POLL_SECONDS, self._deliver_waiting)
+
+    def _deliver_waiting(self) -> None:
+        for channel in self.channels:
+            with suppress(Empty):
+                while True:
+                    channel.drain_events()

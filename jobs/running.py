@@ -41,9 +41,18 @@ def run(job_id: int) -> None:
     """Run a queued job. A second message for the same job finds it taken, and does nothing."""
     queued = Job.objects.filter(pk=job_id, state=Job.State.QUEUED)
     afresh = {"step": "", "done": 0, "total": 0, "result": {}, "heartbeat": timezone.now()}
-    if not queued.update(state=Job.State.RUNNING, attempts=F("attempts") + 1, **afresh):
-        return
-    job, start = Job.objects.get(pk=job_id), monotonic()
+    try:
+        if not queued.update(state=Job.State.RUNNING, attempts=F("attempts") + 1, **afresh):
+            return
+        job = Job.objects.get(pk=job_id)
+    except (OperationalError, InterfaceError) as error:
+        logger.warning("Job %s waits, because the database cannot be used: %s", job_id, error)
+    else:
+        _attempt(job)
+
+
+def _attempt(job: Job) -> None:
+    start = monotonic()
     logger.info("Job %s (%s) starts, attempt %s", job.pk, job.kind, job.attempts)
     try:
         state, result, error = _outcome(job)

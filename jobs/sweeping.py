@@ -19,6 +19,15 @@ SILENT = timedelta(seconds=30)
 logger = logging.getLogger(__name__)
 
 
+def sweep_if_possible() -> None:
+    try:
+        sweep()
+    except Exception as error:
+        if not outage_behind(error):
+            raise
+        logger.warning("No jobs are looked for now: %s", error)
+
+
 def sweep() -> None:
     for job in _abandoned():
         _take_back(job)

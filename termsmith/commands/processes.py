@@ -5,6 +5,7 @@ import sys
 
 import click
 
+from termsmith import __version__
 from termsmith.commands.edges import may_refuse, say, with_database
 
 
@@ -13,12 +14,19 @@ from termsmith.commands.edges import may_refuse, say, with_database
 @click.option("--port", default=8000, show_default=True, type=click.IntRange(1, 65535))
 @click.option("--demo", is_flag=True, help="Add a small project to try things in.")
 @click.option("--no-worker", is_flag=True, help="Leave jobs to a separate `termsmith worker`.")
+@click.option(
+    "--web-processes",
+    default=1,
+    show_default=True,
+    type=click.IntRange(1, 64),
+    help="Up to one for each core.",
+)
 @may_refuse
-def serve(host: str, port: int, demo: bool, no_worker: bool) -> None:
+def serve(host: str, port: int, demo: bool, no_worker: bool, web_processes: int) -> None:
     """Run the web server and a worker until Ctrl-C."""
     from termsmith.serving import supervisor
 
-    sys.exit(supervisor.serve(host, port, demo=demo, worker=not no_worker))
+    sys.exit(supervisor.serve(host, port, demo=demo, worker=not no_worker, web_processes=web_processes))
 
 
 @click.command()
@@ -28,11 +36,27 @@ def worker(processes: int) -> None:
     """Run background jobs until Ctrl-C."""
     from django.db import connections
 
-    from jobs.celery import work
+    from jobs.working import work
 
     connections.close_all()  # The pool forks, and a connection must not be shared.
     say("The worker is waiting for jobs (Ctrl-C stops it).")
-    work(processes)
+    work(processes, __version__, spare_megabytes=100)
+
+
+@click.command()
+@click.option("--worker", "needs_worker", is_flag=True, help="Also ask for a living worker on this host.")
+@with_database
+def health(needs_worker: bool) -> None:
+    """Exit with 0 if the database answers, and with 1 if not."""
+    from corpus.faults import Refused
+    from jobs.presence import BrokerDown, living_workers
+
+    try:
+        if needs_worker and not any(worker.is_on_this_host for worker in living_workers()):
+            raise Refused("No worker is alive on this host. `termsmith worker` starts one.")
+    except BrokerDown as error:
+        raise Refused("The broker cannot be reached. Check TERMSMITH_BROKER_URL.", [str(error)]) from None
+    say("The database answers, and a worker is alive." if needs_worker else "The database answers.")
 
 
 @click.command(context_settings={"ignore_unknown_options": True}, add_help_option=False)
@@ -46,4 +70,4 @@ def manage(arguments: tuple[str, ...]) -> None:
     execute_from_command_line(["termsmith manage", *arguments])
 
 
-COMMANDS = [serve, worker, manage]
+COMMANDS = [serve, worker, health, manage]

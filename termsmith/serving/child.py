@@ -1,4 +1,4 @@
-"""A child of the supervisor: `prepare URL [--demo]`, `web ADDRESS PORT` or `worker`."""
+"""A child of the supervisor: `prepare URL [--demo]`, `web ADDRESS PORT PROCESSES` or `worker`."""
 
 import os
 import signal
@@ -30,7 +30,7 @@ def _prepare(arguments: list[str]) -> None:
     prepare(arguments)
 
 
-def _run_web(address: str, port: int) -> None:
+def _run_web(address: str, port: int, processes: int) -> None:
     from granian import Granian
     from granian.constants import Interfaces
     from granian.log import LogLevels
@@ -40,6 +40,7 @@ def _run_web(address: str, port: int) -> None:
         address=address,
         port=port,
         interface=Interfaces.WSGI,
+        workers=processes,
         blocking_threads=_WEB_THREADS,
         websockets=False,
         log_level=LogLevels.error,
@@ -49,11 +50,13 @@ def _run_web(address: str, port: int) -> None:
 
 
 def _run_worker() -> None:
-    from jobs.celery import work
+    from jobs.working import work
+    from termsmith import __version__
 
     # Its log goes to standard error. Standard output would only get Celery's farewell.
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-    work(processes=2)
+    # This computer is somebody's laptop, perhaps, so what a job took is given back at once.
+    work(2, __version__, spare_megabytes=15)
 
 
 if __name__ == "__main__":
@@ -62,6 +65,6 @@ if __name__ == "__main__":
     if sys.argv[1] == "prepare":
         _prepare(sys.argv[2:])
     elif sys.argv[1] == "web":
-        _run_web(sys.argv[2], int(sys.argv[3]))
+        _run_web(sys.argv[2], int(sys.argv[3]), int(sys.argv[4]))
     else:
         _run_worker()

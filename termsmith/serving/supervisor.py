@@ -79,7 +79,7 @@ class _Signals:
         raise _Stopped
 
 
-def serve(host: str, port: int, *, demo: bool, worker: bool) -> int:
+def serve(host: str, port: int, *, demo: bool, worker: bool, web_processes: int = 1) -> int:
     """Serve until a signal comes, and return the exit status."""
     signals = _Signals()
     address = _free_address(host, port)
@@ -89,7 +89,7 @@ def serve(host: str, port: int, *, demo: bool, worker: bool) -> int:
     os.environ["TERMSMITH_ALLOWED_HOSTS"] = ",".join([os.environ.get("TERMSMITH_ALLOWED_HOSTS", ""), *names])
     url = f"http://{shown}:{port}"
     prepare = Child("prepare", [url, *(["--demo"] if demo else [])])
-    web = Child("web", [address, str(port)])
+    web = Child("web", [address, str(port), str(web_processes)])
     children = [web, Child("worker", [])] if worker else [web]
     try:
         prepare.start()

@@ -14,7 +14,10 @@ CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
-CELERY_WORKER_MAX_MEMORY_PER_CHILD = 150_000  # In kilobytes: a process that a large job swelled is replaced.
+# Together: a worker takes no job before it has a process free, and leaves it to another worker.
+CELERY_TASK_ACKS_LATE = True
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_WORKER_ENABLE_PREFETCH_COUNT_REDUCTION = False
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any]
 _REDIS_URL = r"redis\+socket://.+|rediss?://([^/]*@)?(\[[\w:]+\]|[\w.-]*)(:\d{1,5})?(/\d*)?(\?.*)?"
 if CELERY_BROKER_URL := os.environ.get("TERMSMITH_BROKER_URL", ""):
@@ -28,5 +31,4 @@ else:
         "data_folder_in": str(HOME / "broker"),
         "data_folder_out": str(HOME / "broker"),
         "control_folder": str(HOME / "broker-control"),
-        "polling_interval": 0.1,
     }
