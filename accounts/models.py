@@ -1,15 +1,17 @@
 import unicodedata
-from typing import ClassVar
+from typing import Any, ClassVar, NoReturn
 
 from django.contrib.auth.models import AbstractUser, UserManager
 from django.core.exceptions import ValidationError
 from django.core.validators import RegexValidator
 from django.db import models
 from django.db.models.functions import Lower
+from django.utils import timezone
 
 from accounts.secrets import digest_of
 
 GOLD = "gold"
+LABEL_LENGTH = 60
 
 
 def validate_unreserved(name: str) -> None:
@@ -61,10 +63,94 @@ class User(AbstractUser):
 class Token(models.Model):
     user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
     digest = models.CharField(max_length=64, unique=True)
+    # What its owner made it for.
+    label = models.CharField(max_length=LABEL_LENGTH, blank=True, default="")
     created = models.DateTimeField(auto_now_add=True)
+    # Right to within `tokens.USE_PRECISION`.
+    used = models.DateTimeField(null=True)
 
 
 class SetupLink(models.Model):
     """The link that creates the first admin."""
 
     digest = models.CharField(max_length=64, unique=True)
+
+
+class ResetLink(models.Model):
+    """A link that lets somebody choose a new password, once."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="reset_links")
+    digest = models.CharField(max_length=64, unique=True)
+    # Of the password and address that the account had. A change of either ends the link.
+    stamp = models.CharField(max_length=64)
+    # The admin who made it, unless it came by mail or from a command.
+    author = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
+    expires = models.DateTimeField()
+
+
+class Attempt(models.Model):
+    """Counts against a limit until it expires. `key` is a keyed digest, and tells no name or address."""
+
+    key = models.CharField(max_length=64)
+    expires = models.DateTimeField(db_index=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["key", "expires"], name="attempts_by_key")]
+
+
+class _AppendOnly(models.QuerySet["Event"]):
+    def update(self, **kwargs: Any) -> NoReturn:
+        raise TypeError("The audit log is only ever added to.")
+
+    def delete(self) -> NoReturn:
+        raise TypeError("The audit log is only ever added to.")
+
+
+class Event(models.Model):
+    """A line of the audit log. It holds names and no links, so it outlives whatever it tells of."""
+
+    class Kind(models.TextChoices):
+        ROLES = "roles"
+        TEXTS = "texts"
+        RELEASES = "releases"
+        INVITATIONS = "invitations"
+        CLAIMS = "claims"
+        ROUNDS = "rounds"
+        PROJECTS = "projects"
+        PASSWORDS = "passwords"
+        ACCOUNTS = "accounts"
+
+    created = models.DateTimeField(default=timezone.now)
+    # A later project can have the same slug, but never the same `uid`. Both are empty for the whole site.
+    project_uid = models.UUIDField(null=True)
+    project = models.CharField(max_length=100, blank=True)
+    # Empty for the command line.
+    actor = models.CharField(max_length=60, blank=True)
+    kind = models.CharField(max_length=12, choices=Kind)
+    # The name of the person, document, release, round or project that it is about.
+    subject = models.TextField(blank=True)
+    words = models.TextField()
+
+    objects = _AppendOnly.as_manager()
+
+    class Meta:
+        # One for each filter, in a project and on the whole site, that leads straight to the newest lines.
+        indexes = [
+            models.Index(fields=[*fields, "id"], name=f"events_{'_'.join(fields)}")
+            for fields in (
+                ["project_uid"],
+                ["project_uid", "kind"],
+                ["project_uid", "actor"],
+                ["project"],
+                ["kind"],
+                ["actor", "kind"],
+                ["actor"],
+                ["subject"],
+            )
+        ]
+
+    def save(self, **kwargs: Any) -> None:  # type: ignore[override]
+        super().save(**kwargs | {"force_insert": True})
+
+    def delete(self, *args: Any, **kwargs: Any) -> NoReturn:
+        raise TypeError("The audit log is only ever added to.")

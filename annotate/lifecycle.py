@@ -21,7 +21,7 @@ from annotate.rounds import NAME_LENGTH, add_documents, new_round, require_open
 from corpus.access import Access
 from corpus.faults import Refused
 from corpus.models import Project
-from corpus.projects import lock
+from corpus.projects import lock_to_change
 from corpus.revisions import earlier_string, histories
 from corpus.sampling import in_turn
 from corpus.wording import counted, quoted
@@ -46,7 +46,7 @@ def start_round(
     plan: Plan = EVERYBODY,
     started_from: Round | None = None,
 ) -> tuple[Round, list[str]]:
-    lock(guideline.project)
+    lock_to_change(guideline.project)
     round = new_round(guideline.project, name, guideline=guideline, started_from=started_from)
     add_picked(round, pick)
     return round, assign(round, annotators, plan=plan) if annotators else []
@@ -55,7 +55,7 @@ def start_round(
 @transaction.atomic
 def add_picked(round: Round, pick: Pick) -> int:
     """Add documents to a round, and return how many are new to it."""
-    lock(round.project)
+    lock_to_change(round.project)
     require_open(round)
     had = set(round.entries.values_list("document_id", flat=True))
     ids = (
@@ -78,7 +78,7 @@ def add_picked(round: Round, pick: Pick) -> int:
 @transaction.atomic
 def start_self_agreement(source: Round, annotator: User, size: int, days: int, seed: int) -> Round:
     """Give an annotator some of their finished documents again. The earlier sheets are put away till then."""
-    lock(source.project)
+    lock_to_change(source.project)
     done = Sheet.objects.filter(entry__round=source, annotator=annotator, status=Sheet.Status.DONE)
     documents = dict(done.values_list("entry__document__name", "entry__document_id"))
     if len(documents) < size:
@@ -103,12 +103,16 @@ def free_name(project: Project, stem: str) -> str:
     )
 
 
+@transaction.atomic
 def close(round: Round) -> None:
     """Freeze the sheets, and open the finished ones to the team. The others no longer hold up the gold."""
+    lock_to_change(round.project)
     Round.objects.filter(pk=round.pk, closed=None).update(closed=timezone.now(), version=F("version") + 1)
 
 
+@transaction.atomic
 def reopen(round: Round) -> None:
+    lock_to_change(round.project)
     closed = Round.objects.filter(pk=round.pk, closed__isnull=False)
     closed.update(closed=None, reopened=timezone.now(), version=F("version") + 1)
 

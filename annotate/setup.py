@@ -9,9 +9,10 @@ from annotate import starter
 from annotate.models import MAIN_ROUND, Guideline, Round
 from annotate.rules import with_names
 from annotate.scheme import Scheme
+from corpus.audit import Kind, record
 from corpus.faults import Refused
 from corpus.models import Project, Role, TermClass
-from corpus.projects import lock, project_named, slug_of
+from corpus.projects import lock_to_change, project_named, slug_of
 from corpus.team import add_roles
 from corpus.wording import quoted
 from language.codes import DEFAULT_LANGUAGE
@@ -38,8 +39,9 @@ def create_project(name: str, language: str = DEFAULT_LANGUAGE, founder: User | 
         project=project, number=1, text=with_names(starter.GUIDELINE), rules=scheme.to_json()
     )
     Round.objects.create(project=project, name=MAIN_ROUND, guideline=guideline)
+    record(project, founder, Kind.PROJECTS, project.slug, f"Created the project {quoted(name)}.")
     if founder:
-        add_roles(project, founder, Role.values)
+        add_roles(project, founder, Role.values, founder)
     return project
 
 
@@ -49,5 +51,5 @@ def locked_project(name: str, notes: list[str], language: str = DEFAULT_LANGUAGE
     if project is None:
         project = create_project(name, language)
         notes.append(f"Created the project {project.slug}.")
-    lock(project)
+    lock_to_change(project)
     return project

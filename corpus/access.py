@@ -14,7 +14,8 @@ from django.shortcuts import render
 from accounts.models import User
 from accounts.views import page_methods, signed_in
 from corpus.models import Member, Project, Role
-from corpus.projects import project_named
+from corpus.projects import Archived, project_named
+from corpus.read_only import is_writing
 
 View = Callable[..., HttpResponseBase]
 
@@ -61,12 +62,18 @@ def roles_of(user: User, project: Project) -> frozenset[str]:
     return frozenset([*roles, Role.ADMIN.value] if user.is_superuser else roles)
 
 
-def enter(user: User, project: Project | None, *roles: Role) -> Access:
-    """Access with one of `roles`, or any role. To an outsider, the project does not exist."""
+def enter(user: User, project: Project | None, *roles: Role, even_archived: bool = False) -> Access:
+    """Access with one of `roles`, or any role. To an outsider, the project does not exist.
+
+    An archived project lets in no request that writes. `even_archived` is for one that only looks as if it
+    did, such as an export by POST, and for bringing the project back or deleting it.
+    """
     if project is None or not (held := roles_of(user, project)):
         raise Http404("Not found.")
     access = Access(project, user, held)
     access.require(*roles)
+    if project.archived and not even_archived and is_writing():
+        raise Archived(project)
     return access
 
 

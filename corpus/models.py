@@ -1,3 +1,4 @@
+import uuid
 from dataclasses import asdict
 
 from django.db import models
@@ -25,6 +26,10 @@ class Project(models.Model):
     is_demo = models.BooleanField(default=False)
     restricts_corrections = models.BooleanField(default=False)
     created = models.DateTimeField(auto_now_add=True)
+    # Since when it is read-only, if it is.
+    archived = models.DateTimeField(null=True)
+    # What the audit log files it under.
+    uid = models.UUIDField(default=uuid.uuid4)
 
     @property
     def scope(self) -> str:
@@ -38,6 +43,8 @@ class Member(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="members")
     user = models.ForeignKey(User, models.PROTECT, related_name="memberships")
     roles = models.JSONField(default=list)
+    # For an imported annotator: the account that has taken over their work in this project.
+    claimed_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "user"], name="one_membership")]

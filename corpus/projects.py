@@ -9,6 +9,15 @@ from corpus.wording import quoted
 from language.codes import DEFAULT_LANGUAGE
 
 
+class Archived(Refused):
+    def __init__(self, project: Project) -> None:
+        super().__init__(
+            f"The project {project.slug} is archived, so nothing in it can change. "
+            "An admin can bring it back, under Settings."
+        )
+        self.project = project
+
+
 def slug_of(name: str) -> str:
     return re.sub(r"\W+", "-", unicodedata.normalize("NFC", name).lower()).strip("-")
 
@@ -32,4 +41,15 @@ def language_of(name: str) -> str:
 
 def lock(project: Project) -> None:
     """Make writers of a project's team, scheme and set of documents take turns."""
-    Project.objects.select_for_update(no_key=True).only("pk").get(pk=project.pk)
+    row = Project.objects.select_for_update(no_key=True).filter(pk=project.pk)
+    try:
+        project.archived = row.values_list("archived", flat=True).get()
+    except Project.DoesNotExist:
+        raise Refused(f"The project {project.slug} has just been deleted.") from None
+
+
+def lock_to_change(project: Project) -> None:
+    """As `lock`, for a change that an archived project refuses."""
+    lock(project)
+    if project.archived:
+        raise Archived(project)

@@ -1,18 +1,20 @@
-"""Members, their roles, and invitations."""
+"""Members, their roles, and invitations. `by` is who acts, for the audit log: None for the command line."""
 
 from collections.abc import Collection, Iterable
 from datetime import timedelta
 
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from accounts.models import User
 from accounts.secrets import digest_of, new_secret
 from corpus.access import roles_of
+from corpus.audit import Kind, record
 from corpus.faults import Refused
 from corpus.models import Invitation, Member, Project, Role
-from corpus.projects import lock
+from corpus.projects import lock_to_change
 from corpus.wording import quoted
 
 INVITATION_DAYS = 14
@@ -41,7 +43,7 @@ def annotator_named(project: Project, name: str, notes: list[str], asked_by: Use
         raise Refused(
             f"The name {quoted(name)} belongs to somebody outside this project. Invite them, or use another."
         )
-    add_roles(project, user, [Role.ANNOTATOR])
+    add_roles(project, user, [Role.ANNOTATOR], asked_by)
     return user
 
 
@@ -50,27 +52,55 @@ def members_with(project: Project, role: Role) -> list[User]:
     return [member.user for member in members if role in member.roles]
 
 
-def add_roles(project: Project, user: User, roles: Iterable[str]) -> None:
+@transaction.atomic
+def add_roles(project: Project, user: User, roles: Iterable[str], by: User | None = None) -> None:
+    lock_to_change(project)
     member, _ = Member.objects.get_or_create(project=project, user=user)
-    if (combined := _in_order([*member.roles, *roles])) != member.roles:
-        member.roles = combined
-        member.save(update_fields=["roles"])
+    _store_roles(member, [*member.roles, *roles], by)
 
 
 @transaction.atomic
-def set_roles(member: Member, roles: Collection[str]) -> None:
-    """No roles at all takes a person out of the project, and keeps their work."""
-    lock(member.project)
-    if Role.ADMIN not in roles and members_with(member.project, Role.ADMIN) == [member.user]:
-        raise Refused(
-            f"{member.user.username} is the project's only admin. Make somebody else an admin first."
-        )
-    member.roles = _in_order(roles)
+def set_roles(member: Member, roles: Collection[str], by: User | None = None) -> None:
+    """No roles at all takes a person out. `annotate.leaving.remove_member` also sees to unfinished sheets."""
+    project = member.project
+    lock_to_change(project)
+    member.refresh_from_db(fields=["roles", "claimed_by"])
+    if Role.ADMIN not in roles:
+        admins = members_with(project, Role.ADMIN)
+        if [admin for admin in admins if admin.is_active] == [member.user]:
+            raise Refused(
+                f"{member.user.username} is the project's only admin. Make somebody else an admin first."
+            )
+    _store_roles(member, roles, by)
+    # Deleted, so that they do not come back to life with the role.
+    if Role.ADMIN not in roles_of(member.user, project):
+        project.invitations.filter(author=member.user).delete()
+    if not member.roles:
+        project.invitations.filter(account=member.user).delete()
+
+
+def _store_roles(member: Member, roles: Collection[str], by: User | None) -> None:
+    before, after, name = member.roles, _in_order(roles), member.user.username
+    if after == before:
+        return
+    if member.claimed_by:
+        heir = member.claimed_by.username
+        raise Refused(f"{heir} has taken over the work of {name} in this project. Use the name {heir}.")
+    member.roles = after
     member.save(update_fields=["roles"])
+    if before and after:
+        words = f"Changed the roles of {name} from {', '.join(before)} to {', '.join(after)}."
+    elif after:
+        words = f"Added {name} as {', '.join(after)}."
+    else:
+        words = f"Removed {name}, who was {', '.join(before)}."
+    record(member.project, by, Kind.ROLES, name, words)
 
 
+@transaction.atomic
 def invite(project: Project, author: User, roles: Collection[str], account: User | None = None) -> str:
     """The secret of a new invitation."""
+    lock_to_change(project)
     if not _in_order(roles):
         raise Refused("Choose at least one role.")
     if account and not _may_hand_over(author, account):
@@ -79,14 +109,31 @@ def invite(project: Project, author: User, roles: Collection[str], account: User
         )
     secret = new_secret()
     expires = timezone.now() + timedelta(days=INVITATION_DAYS)
-    project.invitations.create(
+    invitation = project.invitations.create(
         digest=digest_of(secret), roles=_in_order(roles), account=account, author=author, expires=expires
     )
+    _record(invitation, author, "Made")
     return secret
 
 
+def open_invitations(project: Project) -> QuerySet[Invitation]:
+    unexpired = project.invitations.filter(expires__gt=timezone.now())
+    return unexpired.select_related("account", "author").order_by("pk")
+
+
+@transaction.atomic
+def withdraw(invitation: Invitation, by: User | None) -> None:
+    lock_to_change(invitation.project)
+    if Invitation.objects.filter(pk=invitation.pk).delete()[0]:
+        _record(invitation, by, "Withdrew")
+
+
 def open_invitation(secret: str) -> Invitation | None:
-    found = Invitation.objects.filter(digest=digest_of(secret), expires__gt=timezone.now()).first()
+    return _usable(Q(digest=digest_of(secret)))
+
+
+def _usable(which: Q) -> Invitation | None:
+    found = Invitation.objects.filter(which, expires__gt=timezone.now(), author__is_active=True).first()
     if found is None or Role.ADMIN not in roles_of(found.author, found.project):
         return None
     return found if found.account is None or _may_hand_over(found.author, found.account) else None
@@ -94,24 +141,40 @@ def open_invitation(secret: str) -> Invitation | None:
 
 @transaction.atomic
 def accept(invitation: Invitation, user: User, *, save_user: bool) -> None:
-    used, _ = Invitation.objects.filter(pk=invitation.pk).delete()
-    if not used:
+    lock_to_change(invitation.project)
+    # Two projects can each have a link for one account, and only the first may set its password.
+    list(User.objects.select_for_update(no_key=True).filter(pk=invitation.account_id or 0))
+    if not _usable(Q(pk=invitation.pk)):
         raise Refused("This invitation has just been used.")
+    Invitation.objects.filter(pk=invitation.pk).delete()
     if save_user:
         try:
             user.save()
         except IntegrityError:
             raise Refused("This name is taken.") from None
-    add_roles(invitation.project, user, invitation.roles)
+    _record(invitation, user, f"Accepted {invitation.author.username}’s")
+    add_roles(invitation.project, user, invitation.roles, invitation.author)
+
+
+def _record(invitation: Invitation, by: User | None, verb: str) -> None:
+    name = invitation.account.username if invitation.account else ""
+    words = f"{verb} invitation {invitation.pk}, for {name or 'anybody'} as {', '.join(invitation.roles)}."
+    record(invitation.project, by, Kind.INVITATIONS, name, words)
+
+
+def answers_for(admin: User, account: User) -> bool:
+    """Whether `admin` runs all that `account` can reach, and so gains nothing by holding a link to it."""
+    if admin.is_superuser:
+        return True
+    projects = [member.project for member in account.memberships.select_related("project")]
+    runs_all = all(Role.ADMIN in roles_of(admin, project) for project in projects)
+    return bool(projects) and runs_all and not account.is_superuser
 
 
 def _may_hand_over(author: User, account: User) -> bool:
     """Whoever gets the link gets the account, and with it every project that the account is in."""
-    if account.has_usable_password() or account.is_superuser:
-        return False
-    return all(
-        Role.ADMIN in roles_of(author, m.project) for m in account.memberships.select_related("project")
-    )
+    is_unowned = account.is_active and not (account.has_usable_password() or account.is_superuser)
+    return is_unowned and answers_for(author, account)
 
 
 def _in_order(roles: Collection[str]) -> list[str]:

@@ -22,16 +22,15 @@ from jobs.models import Job
 def team(request: HttpRequest, access: Access) -> HttpResponse:
     project, form = access.project, RolesForm(posted(request))
     # A site admin has no line here until now, in a project that a command made.
-    teams.add_roles(
-        project, access.user, [] if project.members.filter(user=access.user).exists() else [Role.ADMIN]
-    )
+    if not (project.archived or project.members.filter(user=access.user).exists()):
+        teams.add_roles(project, access.user, [Role.ADMIN], access.user)
     members = project.members.select_related("user").order_by("user__username")
     if form.is_valid():
         roles = form.cleaned_data["roles"]
         with refusal_shown(request):
             if "member" in request.POST:
                 member = get_object_or_404(members, pk=posted_id(request, "member"))
-                teams.set_roles(member, roles)
+                teams.set_roles(member, roles, access.user)
                 messages.success(request, f"{member.user} now has: {', '.join(member.roles) or 'no role'}.")
                 return redirect("projects") if member.user == access.user else redirect("team", project.slug)
             if "withdraw" in request.POST:

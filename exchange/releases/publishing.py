@@ -6,10 +6,11 @@ from django.db import transaction
 
 from annotate.rounds import find_round
 from corpus.access import Access
+from corpus.audit import Kind, record
 from corpus.formats.output import File
 from corpus.formats.reading import Progress, silently
 from corpus.models import Project
-from corpus.projects import lock
+from corpus.projects import lock_to_change
 from exchange.models import Release
 from exchange.releases.archive import fingerprint
 from exchange.releases.contents import Contents
@@ -37,9 +38,15 @@ def make_release(
         return release, [*notes, f"Release {release.version} was made before, and is the same."]
     notes += _warnings(project, contents)
     with packed(_files(contents, progress)) as archive, transaction.atomic():
-        lock(project)
+        lock_to_change(project)
         release = same_release(project, edition.version, mark)
-        return release or shelve(rounds, contents, mark, archive, viewer.user if viewer else None), notes
+        if release is None:
+            release = shelve(rounds, contents, mark, archive, viewer.user if viewer else None)
+            names = ", ".join(round.name for round in rounds)
+            # Not its summary, whose numbers of terms an admin who is still annotating may not see.
+            words = f"Made release {release.version} from round {names}. SHA-256: {release.sha256}"
+            record(project, release.author, Kind.RELEASES, release.version, words)
+        return release, notes
 
 
 def _files(contents: Contents, progress: Progress) -> Iterator[File]:

@@ -43,7 +43,7 @@ def join_demo(user: User) -> Project | None:
     """Give somebody every role in the demo, and abstracts that leave the conflicts open to them."""
     project = Project.objects.filter(is_demo=True).first()
     if project:
-        add_roles(project, user, Role.values)
+        add_roles(project, user, Role.values, user)
         documents = project.documents.filter(name__in=UNLABELLED).order_by("name")
         assign(find_round(project, MAIN_ROUND), [user], list(documents.values_list("pk", flat=True)))
     return project

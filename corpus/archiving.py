@@ -1,0 +1,37 @@
+"""Archiving a project, which makes it read-only, and bringing it back."""
+
+from django.db import transaction
+from django.utils import timezone
+
+from accounts.models import User
+from corpus.audit import Kind, record
+from corpus.faults import Refused
+from corpus.models import Project
+from corpus.projects import lock
+from jobs.models import Job
+
+# The kinds of job that change what a project holds. The others only read it, or fill caches.
+_CHANGING = ("import", "policy", "release")
+
+
+@transaction.atomic
+def set_archived(project: Project, archived: bool, by: User | None) -> None:
+    """Does nothing if it is so already."""
+    lock(project)
+    if archived == bool(project.archived):
+        return
+    if archived:
+        require_no_changing_job(project)
+    project.archived = timezone.now() if archived else None
+    project.save(update_fields=["archived"])
+    words = "Archived the project." if archived else "Brought the project back from the archive."
+    record(project, by, Kind.PROJECTS, project.slug, words)
+
+
+def require_no_changing_job(project: Project) -> None:
+    job = Job.objects.filter(scope=project.scope, kind__in=_CHANGING, state__in=Job.UNFINISHED).first()
+    if job:
+        raise Refused(
+            f"Job {job.pk} ({job.kind}) is still {job.state} in this project. "
+            "Wait until it has ended, or have a site admin cancel it."
+        )

@@ -1,0 +1,1 @@
+"""What reaches through every package: deleting a project or a round, and claiming an annotator's work."""

@@ -1,0 +1,160 @@
+"""Deleting a project or a round: all of it or nothing, and only when its name was typed."""
+
+import logging
+import unicodedata
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.core.files.storage import default_storage
+from django.db import IntegrityError, connection, transaction
+from django.db.models import Q, QuerySet
+
+from accounts.models import User
+from adjudicate.models import Comparison
+from annotate.models import MAIN_ROUND, Round, RoundDocument, Sheet
+from annotate.rounds import new_round
+from corpus.archiving import require_no_changing_job
+from corpus.audit import Kind, record
+from corpus.faults import Refused
+from corpus.models import Document, Project
+from corpus.projects import lock, lock_to_change
+from corpus.wording import counted, quoted, some
+from jobs.models import Job
+from termsmith.administration.belongings import belongings
+
+logger = logging.getLogger(__name__)
+
+
+def contents_of_project(project: Project) -> list[str]:
+    """What would go. Terms and decisions are not counted, since the reader may still be annotating."""
+    return [
+        counted(project.documents.count(), "document"),
+        counted(project.rounds.count(), "round"),
+        _sheets(Sheet.objects.filter(entry__round__project=project)),
+        counted(project.guidelines.count(), "guideline version"),
+        counted(project.releases.count(), "release"),
+    ]
+
+
+def contents_of_round(round: Round) -> list[str]:
+    return [_sheets(Sheet.objects.filter(entry__round=round))]
+
+
+def _sheets(sheets: QuerySet[Sheet]) -> str:
+    return f"{counted(sheets.count(), 'sheet')} ({sheets.filter(status=Sheet.Status.DONE).count():,} done)"
+
+
+def why_needed(round: Round) -> str:
+    """Why a round cannot go yet, if so."""
+    later = Round.objects.filter(Q(source=round) | Q(started_from=round)).order_by("pk")
+    if names := list(later.values_list("name", flat=True)):
+        return f"Other rounds build on round {round.name}: {some(names)}. Delete those first."
+    return ""
+
+
+def delete_project(project: Project, typed: str, by: User | None) -> None:
+    """`typed` is its name or its slug. Accounts stay, and so do its lines in the site's audit log."""
+    _require_name(typed, project.name, project.slug)
+    with _all_or_nothing():
+        lock(project)
+        require_no_changing_job(project)
+        words = f"Deleted the project {quoted(project.name)}: {', '.join(contents_of_project(project))}."
+        _wait_for_writers(project.documents.all())
+        _delete_jobs(Job.objects.filter(scope=project.scope))
+        _delete_files(project.releases.values_list("file", flat=True))
+        _delete(Project.objects.filter(pk=project.pk))
+        record(project, by, Kind.PROJECTS, project.slug, words)
+
+
+def delete_round(round: Round, typed: str, by: User | None) -> None:
+    """Documents, corrections and releases stay. `main`, which commands default to, comes back empty."""
+    _require_name(typed, round.name)
+    project = round.project
+    with _all_or_nothing():
+        lock_to_change(project)
+        if not Round.objects.filter(pk=round.pk).exists():
+            raise Refused(f"Round {round.name} has just been deleted.")
+        if reason := why_needed(round):
+            raise Refused(reason)
+        require_no_changing_job(project)
+        words = f"Deleted round {round.name}: {', '.join(contents_of_round(round))}."
+        entries = RoundDocument.with_excluded.filter(round=round)
+        _wait_for_writers(Document.objects.filter(pk__in=entries.values("document")))
+        _delete_jobs(_jobs_about(round))
+        forget_comparisons(project, {round.name})
+        _delete(Round.objects.filter(pk=round.pk))
+        if round.name == MAIN_ROUND or not project.rounds.exists():
+            new_round(project, MAIN_ROUND)
+        record(project, by, Kind.ROUNDS, round.name, words)
+
+
+def forget_comparisons(project: Project, round_names: set[str]) -> None:
+    """Drop the stored figures of pairs and series that rest on any of these rounds."""
+    stored = Comparison.objects.filter(project=project)
+    for pk, work in list(stored.values_list("pk", "figures__stamp__work")):
+        if any(name in round_names for name, *_ in work or ()):
+            stored.filter(pk=pk).delete()
+
+
+def _require_name(typed: str, *names: str) -> None:
+    def plain(words: str) -> str:
+        return " ".join(unicodedata.normalize("NFC", words).split())
+
+    if plain(typed) not in map(plain, names):
+        raise Refused(f"Nothing was deleted. To go ahead, type the name exactly: {names[0]}")
+
+
+@contextmanager
+def _all_or_nothing() -> Iterator[None]:
+    try:
+        with transaction.atomic():
+            yield
+    except IntegrityError:
+        # On PostgreSQL, a row that somebody added meanwhile would be left pointing at nothing.
+        raise Refused("Nothing was deleted, because somebody was working there. Try again.") from None
+
+
+def _wait_for_writers(documents: QuerySet[Document]) -> None:
+    """A document's row is the lock for its sheets and decisions. On SQLite the transaction is."""
+    if connection.features.has_select_for_update:
+        for _ in documents.select_for_update(no_key=True).order_by("pk").values_list("pk").iterator():
+            pass
+
+
+def _delete(rows: QuerySet[Any]) -> None:
+    # Django's own `delete` loads every row that has dependants. Links are checked at the commit.
+    for part in belongings(rows):
+        part._raw_delete(part.db)
+
+
+def _jobs_about(round: Round) -> QuerySet[Job]:
+    jobs = Job.objects.filter(scope=round.project.scope).exclude(kind="release")
+    named = (round.pk, round.name)
+    ids = [
+        pk
+        for pk, given in jobs.values_list("pk", "parameters").iterator()
+        if any(each in named for each in (given.get("round"), *given.get("rounds", ())))
+    ]
+    return Job.objects.filter(pk__in=ids)
+
+
+def _delete_jobs(jobs: QuerySet[Job]) -> None:
+    for files, uploads in jobs.values_list("files", "parameters__stored"):
+        _delete_files([*files, *(uploads or ())])
+    jobs.delete()
+
+
+def _delete_files(names: Iterable[str]) -> None:
+    """Once the rows are gone for certain."""
+    listed = list(names)
+
+    def delete() -> None:
+        for name in listed:
+            try:
+                default_storage.delete(name)
+            except OSError as error:
+                logger.warning("The stored file %s is no longer needed, but stays: %s", name, error)
+
+    if listed:
+        transaction.on_commit(delete)
