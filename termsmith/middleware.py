@@ -1,39 +1,83 @@
-"""Rules for every request and response."""
+"""Rules for every request and response. Saving a term passes through all of them, so they do little."""
 
-from collections.abc import Callable
+import logging
+import re
+from time import perf_counter
 
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.middleware.gzip import GZipMiddleware
 
 from corpus.formats import limits
+from termsmith.arrival import Handler
+from termsmith.error_pages import Problem, answer
+from termsmith.failures import explained
+from termsmith.log_lines import SECRET_PATHS
 
-Handler = Callable[[HttpRequest], HttpResponse]
+logger = logging.getLogger(__name__)
 
-_POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; object-src 'none'"
+SLOW_SECONDS = 1.0
+_CONFINED = "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+_FROM_HERE = "script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'"
+POLICY = f"default-src 'none'; {_FROM_HERE}; {_CONFINED}"
+_TEXT = re.compile(r"text/|[^;]*[/+](json|jsonl|x-ndjson|xml|yaml|javascript|x-tex)\s*(;|$)")
 
 
 def protective_headers(get_response: Handler) -> Handler:
+    """The outermost, so that static files, redirects and error pages get them too."""
+
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
-        response.headers.setdefault("Content-Security-Policy", _POLICY)
+        headers = response.headers
+        # A chart says for itself what it may load, since its style sheet is inside it.
+        own = headers.get("Content-Security-Policy")
+        headers["Content-Security-Policy"] = f"{own}; {_CONFINED}" if own else POLICY
         # At a shared computer, the Back button must not show the last person's terms.
-        response.headers.setdefault("Cache-Control", "no-store")
+        headers.setdefault("Cache-Control", "no-store")
+        if request.path.startswith(SECRET_PATHS):
+            # Keeps the link out of Referer. With "no-referrer", the page's form would lose its Origin.
+            headers["Referrer-Policy"] = "strict-origin"
         return response
 
     return middleware
 
 
+def request_log(get_response: Handler) -> Handler:
+    """Failed and slow requests, or at DEBUG all. Never the query, which holds what people search for."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        started = perf_counter()
+        response = get_response(request)
+        if response.status_code == 500:
+            return explained(request, response)
+        seconds = perf_counter() - started
+        level = logging.INFO if seconds >= SLOW_SECONDS else logging.DEBUG
+        if logger.isEnabledFor(level):
+            facts = (request.method, request.path, request.META.get("REMOTE_ADDR"), response.status_code)
+            logger.log(level, "%s %s from %s: %d in %.0f ms", *facts, seconds * 1000)
+        return response
+
+    return middleware
+
+
+class CompressText(GZipMiddleware):
+    """A zip or a workbook would not shrink, and would lose the length that a download's progress needs."""
+
+    def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
+        is_whole_text = response.status_code != 206 and _TEXT.match(response.get("Content-Type", ""))
+        return super().process_response(request, response) if is_whole_text else response
+
+
 def request_limits(get_response: Handler) -> Handler:
     """Refuse, before any of it is read or looked up, a request that nothing could store."""
+    title, limit = "This request cannot be taken", limits.megabytes(limits.UPLOAD_BYTES)
+    too_large = (f"The upload is larger than the limit of {limit}. Send it in parts.",)
 
     def middleware(request: HttpRequest) -> HttpResponse:
         length = request.META.get("CONTENT_LENGTH", "")
         if length.isdecimal() and int(length) > limits.UPLOAD_BYTES:
-            limit = limits.megabytes(limits.UPLOAD_BYTES)
-            reason = f"The upload is larger than the limit of {limit}. Send it in parts."
-            return render(request, "400.html", {"reason": reason}, status=413)
+            return answer(request, Problem(413, "too_large", title, too_large))
         if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
-            return render(request, "400.html", {"reason": "The address holds a null character."}, status=400)
+            return answer(request, Problem(400, "invalid", title, ("The address holds a null character.",)))
         return get_response(request)
 
     return middleware

@@ -31,10 +31,12 @@ INSTALLED_APPS = [
     "exchange",
 ]
 MIDDLEWARE = [
-    "django.middleware.security.SecurityMiddleware",
-    "django.middleware.gzip.GZipMiddleware",
-    "whitenoise.middleware.WhiteNoiseMiddleware",
     "termsmith.middleware.protective_headers",
+    "termsmith.middleware.request_log",
+    "termsmith.arrival.check_arrival",
+    "django.middleware.security.SecurityMiddleware",
+    "termsmith.middleware.CompressText",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
     "termsmith.middleware.request_limits",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",

@@ -1,12 +1,28 @@
-"""The log."""
+"""The log, on standard error: quiet on somebody's own computer, fuller on a server."""
 
-from termsmith.settings.base import DEBUG
+import os
+
+from termsmith.home import BadSetting
+from termsmith.log_lines import SafeFormatter, secrets_in
+from termsmith.settings.base import DEBUG, SECRET_KEY
+from termsmith.settings.network import SITE_URL
+
+_LEVEL = os.environ.get("TERMSMITH_LOG_LEVEL", "").strip().upper() or ("INFO" if SITE_URL else "WARNING")
+if _LEVEL not in ("DEBUG", "INFO", "WARNING", "ERROR"):
+    raise BadSetting("TERMSMITH_LOG_LEVEL must be debug, info, warning or error.")
+_PACKAGES = ("termsmith", "exchange", "adjudicate", "annotate", "corpus", "language", "jobs", "accounts")
 
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "INFO" if DEBUG else "ERROR"}},
+    # A function, so that Django's debug page and `diffsettings` do not show the secrets.
+    "formatters": {"safe": {"()": lambda: SafeFormatter([SECRET_KEY, *secrets_in(os.environ)])}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "safe"}},
+    # Libraries never go below warnings: their chatter holds queries, and with them people's text.
+    "root": {"handlers": ["stderr"], "level": "ERROR" if _LEVEL == "ERROR" else "WARNING"},
+    "loggers": {
+        **{package: {"level": _LEVEL} for package in _PACKAGES},
+        "django": {"handlers": [], "level": "INFO" if DEBUG else "ERROR"},
+        "django.request": {"level": "CRITICAL"},  # termsmith.failures logs these, with an id.
+    },
 }
