@@ -3,11 +3,17 @@
 import fcntl
 import os
 import secrets
-from collections.abc import Iterator
+import sys
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 
 import platformdirs
+
+_POLL_SECONDS = 0.05
+_QUIET_ATTEMPTS = 100
 
 
 class BadSetting(Exception):
@@ -30,8 +36,26 @@ def data_folder() -> Path:
 def setup_lock() -> Iterator[None]:
     """Lets one process at a time set up the data folder."""
     with (data_folder() / "setup.lock").open("w") as file:
-        fcntl.flock(file, fcntl.LOCK_EX)
+        wait_for(lambda: _takes_lock(file.fileno()))
         yield
+
+
+def _takes_lock(handle: int) -> bool:
+    try:
+        fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True
+
+
+def wait_for(takes_lock: Callable[[], bool]) -> None:
+    """Try until it succeeds, and say why nothing happens if that takes a while."""
+    for attempt in count():
+        if takes_lock():
+            return
+        if attempt == _QUIET_ATTEMPTS:
+            print("Waiting for another process to migrate or restore the data.", file=sys.stderr, flush=True)
+        time.sleep(_POLL_SECONDS)
 
 
 def secret_key() -> str:

@@ -1,21 +1,19 @@
 """Starting Django for a command, with the database made or migrated first."""
 
 import os
-import sys
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 import django
-from django.core.management import call_command
+from django.core.management import CommandError, call_command
 from django.db import DatabaseError, OperationalError, connection
-from django.db.migrations.executor import MigrationExecutor
 
-from termsmith.home import setup_lock
+from corpus.faults import Refused
+from exchange.backups.schema import Schema
+from termsmith.home import setup_lock, wait_for
 
 # Any number would do, so long as every version uses the same.
 _ADVISORY_LOCK = int.from_bytes(b"termsmit")
-_POLL_SECONDS = 0.1
 
 
 def start_django() -> int:
@@ -26,7 +24,10 @@ def start_django() -> int:
     with alone():
         # Another process may have done it while this one waited.
         if pending := _pending():
-            call_command("migrate", verbosity=0, interactive=False)
+            try:
+                call_command("migrate", verbosity=0, interactive=False)
+            except CommandError as error:
+                raise Refused(str(error)) from None
         return pending
 
 
@@ -51,10 +52,7 @@ def alone() -> Iterator[None]:
             yield
         return
     # Polled, since a statement that waits would hold up the other process's CREATE INDEX CONCURRENTLY.
-    if not _advisory("pg_try_advisory_lock"):
-        print("Waiting for another process to finish setting up the database.", file=sys.stderr, flush=True)
-        while not _advisory("pg_try_advisory_lock"):
-            time.sleep(_POLL_SECONDS)
+    wait_for(lambda: _advisory("pg_try_advisory_lock"))
     try:
         yield
     finally:
@@ -69,5 +67,6 @@ def _advisory(function: str) -> bool:
 
 
 def _pending() -> int:
-    executor = MigrationExecutor(connection)
-    return len(executor.migration_plan(executor.loader.graph.leaf_nodes()))
+    schema = Schema()
+    schema.refuse_newer_data()
+    return len(schema.pending)

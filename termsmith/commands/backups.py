@@ -1,9 +1,20 @@
 """Commands that migrate, back up and restore an installation."""
 
+import os
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
 import click
 
+from corpus.faults import Refused
+from corpus.formats.limits import megabytes
 from corpus.wording import counted
-from termsmith.commands.edges import reaching_database, say
+from termsmith.commands.edges import progress_bar, reaching_database, say
+
+_PATH = click.Path(path_type=Path, readable=False)
 
 
 @click.command()
@@ -16,4 +27,70 @@ def migrate() -> None:
     say(f"Applied {counted(applied, 'migration')}." if applied else "The database is up to date.")
 
 
-COMMANDS = [migrate]
+@click.command()
+@click.argument("out", type=_PATH, metavar="OUT.zip")
+@reaching_database
+def backup(out: Path) -> None:
+    """Copy the database and the stored files into a zip. People can go on working."""
+    from django.conf import settings
+
+    from exchange.backups.making import save_backup, summary
+    from exchange.backups.schema import Schema
+    from termsmith.startup import load_django, start_django
+
+    if out.suffix.lower() != ".zip" or out.is_dir():
+        raise Refused(f"A backup is a zip, and {out} is none. Name a file that ends in .zip.")
+    _stop_tidily()
+    # An older version's data is copied as it is: this may be the backup before the upgrade.
+    load_django()
+    if out.resolve().is_relative_to(settings.MEDIA_ROOT):
+        raise Refused(
+            f"{out} is among the stored files, so every later backup would hold it. Put it elsewhere."
+        )
+    if not Schema().applied:
+        start_django()
+    with progress_bar() as progress:
+        made = save_backup(out, progress)
+    if made.is_empty:
+        say("warning: This installation has no data. Check TERMSMITH_HOME and TERMSMITH_DATABASE_URL.")
+    say(*made.warnings, f"Wrote {out} ({megabytes(out.stat().st_size)}): {summary(made.manifest)}.")
+
+
+@click.command()
+@click.argument("path", type=_PATH, metavar="IN.zip")
+@click.option("--check", is_flag=True, help="Only try it, in a temporary folder. No installation is touched.")
+@reaching_database
+def restore(path: Path, check: bool) -> None:
+    """Load a backup, of this version or an older one, into an installation that has no data."""
+    from exchange.backups.making import summary
+    from exchange.backups.opening import opened
+    from termsmith.startup import alone, load_django
+
+    _stop_tidily()
+    with opened(path) as source, _scratch_installation() if check else nullcontext():
+        load_django()
+        from exchange.backups import restoring
+
+        with alone(), progress_bar() as progress:
+            restoring.restore(source, progress)
+    manifest = source.manifest
+    what = f"the backup of {manifest.created} (Termsmith {manifest.termsmith}): {summary(manifest)}."
+    say(f"{path} is intact. It is {what}" if check else f"Restored {what}")
+
+
+@contextmanager
+def _scratch_installation() -> Iterator[None]:
+    """To be entered before Django reads its settings."""
+    with TemporaryDirectory(prefix="termsmith-check-") as folder:
+        for name in [name for name in os.environ if name.startswith("TERMSMITH_")]:
+            del os.environ[name]
+        os.environ["TERMSMITH_HOME"] = folder
+        yield
+
+
+def _stop_tidily() -> None:
+    """Take `kill` and `docker stop` as Ctrl-C, so that no draft stays behind."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+
+
+COMMANDS = [migrate, backup, restore]

@@ -1,0 +1,124 @@
+"""Restoring a backup. One transaction makes its tables as they were, fills them, and migrates them."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from django.contrib.contenttypes.models import ContentType
+from django.core.management.sql import emit_post_migrate_signal
+from django.db import DataError, IntegrityError, connection
+from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.recorder import MigrationRecorder
+
+from corpus.faults import Refused
+from corpus.formats.reading import Progress, silently
+from corpus.wording import some
+from exchange.backups import databases, files, rows
+from exchange.backups.archive import table_path
+from exchange.backups.opening import Backup, Damaged
+from exchange.backups.schema import Schema, Tables, with_data
+
+
+def restore(backup: Backup, progress: Progress = silently) -> None:
+    """Into an installation without data. Its server and workers may be running: they wait for the end."""
+    schema = Schema()
+    schema.refuse_newer_data()
+    theirs, ours = _tables_of(backup, schema), schema.tables(schema.applied)
+    _refuse_data(ours)
+    backup.verify(progress)
+    # In this order, so that the files go again if the commit fails.
+    with files.undone_on_failure() as added, databases.one_transaction():
+        databases.hold(ours, alone=True)
+        _refuse_data(ours)  # Again, now that nobody can add any.
+        if not schema.applied <= set(backup.manifest.migrations):
+            # Since not every migration can be run backwards.
+            databases.drop(ours)
+            MigrationRecorder(connection).flush()
+        _migrate(schema, backup.manifest.migrations, progress)
+        _fill(backup, theirs, progress)
+        try:
+            files.put_back(backup, added, progress)
+        except OSError as error:
+            raise Refused(
+                f"The stored files cannot be written: {error.strerror}. Nothing was restored."
+            ) from None
+        _migrate(schema, schema.known, progress)
+        ContentType.objects.clear_cache()
+        emit_post_migrate_signal(verbosity=0, interactive=False, db=connection.alias)
+        progress("Committing", 0, 0)
+
+
+def _tables_of(backup: Backup, schema: Schema) -> Tables:
+    manifest = backup.manifest
+    if unknown := schema.unknown(manifest.migrations):
+        raise Refused(
+            f"{backup.path} was made by a newer version of Termsmith ({manifest.termsmith}). "
+            "Upgrade Termsmith, then restore it.",
+            [f"This version does not know the migrations {some(unknown)}."],
+        )
+    if not manifest.migrations:
+        raise Damaged(backup.path, "it lists no migrations.")
+    if missing := schema.needed_by(manifest.migrations) - set(manifest.migrations):
+        raise Damaged(backup.path, f"its list of migrations lacks {some(sorted(missing))}.")
+    tables = schema.tables(manifest.migrations)
+    if odd := tables.keys() ^ manifest.tables.keys():
+        raise Damaged(backup.path, f"its tables and its migrations disagree about {some(sorted(odd))}.")
+    return tables
+
+
+def _refuse_data(tables: Tables) -> None:
+    if found := with_data(tables):
+        raise Refused(
+            "This installation has data already, so nothing was restored. Set TERMSMITH_HOME to a new folder "
+            "and, if you use it, TERMSMITH_DATABASE_URL to a new database.",
+            [f"There are rows in {some(found)}."],
+        )
+
+
+def _migrate(schema: Schema, migrations: Iterable[str], progress: Progress) -> None:
+    def after_each(action: str, *details: object) -> None:
+        if action == "apply_success":
+            databases.settle()
+
+    if missing := set(migrations) - Schema().applied:
+        progress("Migrating", 0, 0)
+        executor, targets = (
+            MigrationExecutor(connection, after_each),
+            [schema.known[name] for name in missing],
+        )
+        # Given only targets, Django would go back to one that it has passed. It orders the plan itself.
+        executor.migrate(targets, [(executor.loader.graph.nodes[key], False) for key in targets])
+
+
+def _fill(backup: Backup, tables: Tables, progress: Progress) -> None:
+    listed = backup.manifest.tables
+    done, total = 0, sum(table.rows for table in listed.values())
+
+    def each_row(label: str) -> Iterator[tuple[Any, ...]]:
+        nonlocal done
+        due = done + listed[label].rows
+        for batch in rows.read(tables[label], backup.chunks(table_path(label))):
+            yield from batch
+            done += len(batch)
+            progress("Restoring rows", done, total)
+        if done != due:
+            raise Damaged(backup.path, f"{table_path(label)} should have {listed[label].rows:,} rows.")
+
+    try:
+        with databases.filling(tables):
+            databases.empty(tables)
+            for label, model in tables.items():
+                try:
+                    databases.insert(model, each_row(label))
+                    databases.continue_after(model, listed[label].last_id)
+                except rows.BadRow as error:
+                    raise Damaged(backup.path, f"{table_path(label)}, {error}.") from None
+                except (DataError, IntegrityError, OverflowError, UnicodeError) as error:
+                    raise Refused(
+                        f"{backup.path}: {table_path(label)} has a row that {connection.display_name} does "
+                        "not accept, so nothing was restored.",
+                        str(error).splitlines(),
+                    ) from None
+            progress("Checking references", 0, 0)
+    except IntegrityError as error:
+        cause = " ".join(str(error).split()).removesuffix(".")
+        raise Damaged(backup.path, f"a row refers to one that is missing ({cause}).") from None
