@@ -1,5 +1,6 @@
 """The Celery app and its two tasks."""
 
+import subprocess
 import sys
 
 from celery import Celery
@@ -12,13 +13,21 @@ app.config_from_object("django.conf:settings", namespace="CELERY")
 
 @app.task(name="run_job")
 def run_job(job_id: int) -> None:
-    from jobs.running import run
+    from jobs.outages import waiting_out
+    from jobs.running import is_waiting, run
 
-    run(job_id)
+    with waiting_out(f"Job {job_id}"):
+        if app.conf.worker_pool != "threads":
+            run(job_id)
+        elif is_waiting(job_id):
+            # Its memory goes back to the system afterwards, and running out of it ends this job alone.
+            subprocess.run([sys.executable, "-P", "-m", "jobs.apart", str(job_id)], stdin=subprocess.DEVNULL)
 
 
 @app.task(name="sweep")
 def sweep_jobs() -> None:
-    from jobs.sweeping import sweep_if_possible
+    from jobs.outages import waiting_out
+    from jobs.sweeping import sweep
 
-    sweep_if_possible()
+    with waiting_out("The sweep"):
+        sweep()

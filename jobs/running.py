@@ -1,6 +1,5 @@
 """Running a job, and keeping its row true meanwhile."""
 
-import errno
 import logging
 import threading
 from collections.abc import Sequence
@@ -10,12 +9,13 @@ from typing import Any, Self
 
 from django.conf import settings
 from django.core.files.storage import default_storage
-from django.db import Error, InterfaceError, OperationalError, connection
+from django.db import Error, connection
 from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from jobs.models import Job
+from jobs.outages import outage_behind
 
 BEAT_SECONDS = 0.4
 CANCELLED = "This job was cancelled."
@@ -37,22 +37,17 @@ class _Stop(BaseException):
     """Raised into a job as it reports progress. No `Exception`, which a reader could take for a fault."""
 
 
+def is_waiting(job_id: int) -> bool:
+    return Job.objects.filter(pk=job_id, state=Job.State.QUEUED).exists()
+
+
 def run(job_id: int) -> None:
     """Run a queued job. A second message for the same job finds it taken, and does nothing."""
     queued = Job.objects.filter(pk=job_id, state=Job.State.QUEUED)
     afresh = {"step": "", "done": 0, "total": 0, "result": {}, "heartbeat": timezone.now()}
-    try:
-        if not queued.update(state=Job.State.RUNNING, attempts=F("attempts") + 1, **afresh):
-            return
-        job = Job.objects.get(pk=job_id)
-    except (OperationalError, InterfaceError) as error:
-        logger.warning("Job %s waits, because the database cannot be used: %s", job_id, error)
-    else:
-        _attempt(job)
-
-
-def _attempt(job: Job) -> None:
-    start = monotonic()
+    if not queued.update(state=Job.State.RUNNING, attempts=F("attempts") + 1, **afresh):
+        return
+    job, start = Job.objects.get(pk=job_id), monotonic()
     logger.info("Job %s (%s) starts, attempt %s", job.pk, job.kind, job.attempts)
     try:
         state, result, error = _outcome(job)
@@ -76,18 +71,6 @@ def _outcome(job: Job) -> tuple[Job.State, dict[str, Any], str]:
         return Job.State.FAILED, {"details": failure.details}, str(failure)
     except _Stop:
         return Job.State.CANCELLED, {}, CANCELLED
-
-
-def outage_behind(error: BaseException) -> str:
-    """What is wrong with the machine rather than with the job, if that is the cause."""
-    is_full = (
-        getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-        or getattr(error.__cause__, "sqlite_errorname", "") == "SQLITE_FULL"
-        or getattr(error.__cause__, "sqlstate", "") == "53100"
-    )
-    if is_full:
-        return "The disk is full."
-    return "The database could not be used." if isinstance(error, OperationalError | InterfaceError) else ""
 
 
 def _leave_to_the_sweep(job: Job, outage: str) -> None:

@@ -10,22 +10,14 @@ from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from jobs.models import MOST_ATTEMPTS, RETRY_WITHIN, Job
+from jobs.outages import outage_behind
 from jobs.queueing import send
-from jobs.running import BEAT_SECONDS, CANCELLED, OUTAGE, delete_files, end, outage_behind, this_attempt
+from jobs.running import BEAT_SECONDS, CANCELLED, OUTAGE, delete_files, end, this_attempt
 
 UNCLAIMED = timedelta(seconds=10)
 SILENT = timedelta(seconds=30)
 
 logger = logging.getLogger(__name__)
-
-
-def sweep_if_possible() -> None:
-    try:
-        sweep()
-    except Exception as error:
-        if not outage_behind(error):
-            raise
-        logger.warning("No jobs are looked for now: %s", error)
 
 
 def sweep() -> None:

@@ -1,6 +1,5 @@
 """Being a worker: Celery's own, and a thread that announces it and asks for sweeps."""
 
-import gc
 import logging
 import os
 import threading
@@ -8,11 +7,8 @@ import warnings
 from itertools import count
 from typing import Any
 
-from billiard.compat import mem_rss
 from celery.exceptions import CPendingDeprecationWarning, SecurityWarning
 from celery.signals import worker_ready
-from django.conf import settings
-from django.utils.module_loading import import_string
 
 from jobs.celery import app, sweep_jobs
 from jobs.presence import ANNOUNCE_SECONDS, Worker, announce, withdraw
@@ -22,38 +18,33 @@ SWEEP_SECONDS = 10
 logger = logging.getLogger(__name__)
 
 
-def work(processes: int, version: str, *, spare_megabytes: int) -> None:
-    """Be a worker until a signal comes. A process that a job swells by `spare_megabytes` is replaced."""
+def work(processes: int, version: str, *, keeps_processes: bool = True) -> int:
+    """Be a worker until a signal comes, and return the exit status.
+
+    A worker that keeps no processes starts one for each job. That is slower, but idles at half the size.
+    """
     # Celery warns against root for fear of pickled messages. Ours are a number in JSON.
     warnings.simplefilter("ignore", SecurityWarning)
     warnings.simplefilter("ignore", CPendingDeprecationWarning)
-    _load_for_the_pool()
+    logging.getLogger("multiprocessing").setLevel(logging.ERROR)  # It warns of each process that it replaces.
+    os.environ["CELERY_SKIP_CHECKS"] = "1"  # They would load every page's code.
+    app.conf.worker_pool = "prefork" if keeps_processes else "threads"
     clock = _Clock(Worker.this_one(processes, version))
     worker_ready.connect(clock.begin)
-    options = [
-        *("--without-gossip", "--without-mingle", "--without-heartbeat", "--loglevel=WARNING"),
-        f"--concurrency={processes}",
-        f"--max-memory-per-child={mem_rss() + spare_megabytes * 1000}",
-    ]
+    alone = dict.fromkeys(["without_gossip", "without_mingle", "without_heartbeat"], True)
+    # Not through Celery's command line, which loads a whole interactive shell.
+    worker = app.Worker(concurrency=processes, loglevel=logging.WARNING, quiet=True, **alone)
     try:
-        app.worker_main(["--quiet", "worker", *options])
+        worker.start()
+        return int(worker.exitcode or 0)
     finally:
         clock.end()
-
-
-def _load_for_the_pool() -> None:
-    """What every process of the pool needs is loaded before they are forked, so that they share it."""
-    os.environ["CELERY_SKIP_CHECKS"] = "1"  # They would load every page's code.
-    app.loader.import_default_modules()
-    for path in ["jobs.sweeping.sweep", *settings.JOB_SOURCES]:
-        import_string(path)
-    gc.freeze()  # The collector writes to all that it visits, and so would copy it.
 
 
 class _Clock(threading.Thread):
     """Instead of Celery's beat, which would be one more process to run and to hold in memory.
 
-    It leaves the database to the pool, which is forked from this process: no connection survives that.
+    It leaves the database to the pool, which may be forked from this process: no connection survives it.
     """
 
     def __init__(self, worker: Worker) -> None:

@@ -21,12 +21,11 @@ from termsmith.commands.edges import may_refuse, say, with_database
     type=click.IntRange(1, 64),
     help="Up to one for each core.",
 )
-@may_refuse
 def serve(host: str, port: int, demo: bool, no_worker: bool, web_processes: int) -> None:
     """Run the web server and a worker until Ctrl-C."""
-    from termsmith.serving import supervisor
+    from termsmith.serving.supervisor import Plan, become_supervisor
 
-    sys.exit(supervisor.serve(host, port, demo=demo, worker=not no_worker, web_processes=web_processes))
+    become_supervisor(Plan(host, port, demo, not no_worker, web_processes))
 
 
 @click.command()
@@ -40,7 +39,7 @@ def worker(processes: int) -> None:
 
     connections.close_all()  # The pool forks, and a connection must not be shared.
     say("The worker is waiting for jobs (Ctrl-C stops it).")
-    work(processes, __version__, spare_megabytes=100)
+    sys.exit(work(processes, __version__))
 
 
 @click.command()

@@ -5,7 +5,9 @@ import signal
 import sys
 import threading
 import time
+from importlib import import_module
 from pkgutil import resolve_name
+from typing import Any
 
 _GRACE_SECONDS = 3
 _WEB_THREADS = 8
@@ -30,6 +32,20 @@ def _prepare(arguments: list[str]) -> None:
     prepare(arguments)
 
 
+def _load_application(name: str) -> Any:
+    """Granian's own loader looks in the current folder first."""
+    import django
+
+    django.setup()
+    # DRF loads whichever of these is installed, for features that we do not use. They weigh 15 MB.
+    unused = {"django.contrib.postgres", "pygments", "requests", "yaml"} - sys.modules.keys()
+    sys.modules.update(dict.fromkeys(unused))  # type: ignore[arg-type]
+    import_module("rest_framework.compat")
+    for module in unused:
+        del sys.modules[module]
+    return resolve_name(name)
+
+
 def _run_web(address: str, port: int, processes: int) -> None:
     from granian import Granian
     from granian.constants import Interfaces
@@ -46,7 +62,7 @@ def _run_web(address: str, port: int, processes: int) -> None:
         log_level=LogLevels.error,
         respawn_failed_workers=True,
         workers_kill_timeout=2,
-    ).serve(target_loader=resolve_name)  # Its own loader looks in the current folder first.
+    ).serve(target_loader=_load_application)
 
 
 def _run_worker() -> None:
@@ -55,8 +71,7 @@ def _run_worker() -> None:
 
     # Its log goes to standard error. Standard output would only get Celery's farewell.
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-    # This computer is somebody's laptop, perhaps, so what a job took is given back at once.
-    work(2, __version__, spare_megabytes=15)
+    work(2, __version__, keeps_processes=False)
 
 
 if __name__ == "__main__":

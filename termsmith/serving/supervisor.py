@@ -1,5 +1,6 @@
 """Keeps the web server and the worker running, and stops them together. Loads no Django, to stay small."""
 
+import json
 import os
 import signal
 import socket
@@ -8,8 +9,7 @@ import sys
 import time
 from contextlib import suppress
 from dataclasses import dataclass
-from http.client import HTTPConnection, HTTPException
-from typing import NoReturn
+from typing import NamedTuple, NoReturn
 
 from termsmith.home import BadSetting
 
@@ -66,6 +66,7 @@ class _Signals:
         signal.signal(signal.SIGTERM, self._note)
         if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # As it is under nohup.
             signal.signal(signal.SIGHUP, self._note)
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
 
     def _note(self, *details: object) -> None:
         self._has_come = True
@@ -79,8 +80,24 @@ class _Signals:
         raise _Stopped
 
 
-def serve(host: str, port: int, *, demo: bool, worker: bool, web_processes: int = 1) -> int:
+class Plan(NamedTuple):
+    host: str
+    port: int
+    has_demo: bool
+    has_worker: bool
+    web_processes: int
+
+
+def become_supervisor(plan: Plan) -> NoReturn:
+    """In a new Python under the same process id, which has loaded none of the other commands."""
+    # Held back until the supervisor listens: a Ctrl-C during Python's own start would end in a traceback.
+    signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    os.execv(sys.executable, [sys.executable, "-P", "-m", __name__, json.dumps(plan)])
+
+
+def _serve(plan: Plan) -> int:
     """Serve until a signal comes, and return the exit status."""
+    host, port = plan.host, plan.port
     signals = _Signals()
     address = _free_address(host, port)
     shown = _ANY_ADDRESS.get(host, host)
@@ -88,9 +105,9 @@ def serve(host: str, port: int, *, demo: bool, worker: bool, web_processes: int 
     names = [shown, socket.gethostname()] if host in _ANY_ADDRESS else [shown]
     os.environ["TERMSMITH_ALLOWED_HOSTS"] = ",".join([os.environ.get("TERMSMITH_ALLOWED_HOSTS", ""), *names])
     url = f"http://{shown}:{port}"
-    prepare = Child("prepare", [url, *(["--demo"] if demo else [])])
-    web = Child("web", [address, str(port), str(web_processes)])
-    children = [web, Child("worker", [])] if worker else [web]
+    prepare = Child("prepare", [url, *(["--demo"] if plan.has_demo else [])])
+    web = Child("web", [address, str(port), str(plan.web_processes)])
+    children = [web, Child("worker", [])] if plan.has_worker else [web]
     try:
         prepare.start()
         while not prepare.has_ended:
@@ -144,15 +161,22 @@ def _free_address(host: str, port: int) -> str:
 
 
 def _answers(address: str, port: int) -> bool:
-    connection = HTTPConnection(address, port, timeout=2)
+    """By hand, because http.client brings TLS and mail parsing, and doubles this process."""
     try:
-        connection.request("GET", "/healthz", headers={"Host": "localhost"})
-        return connection.getresponse().status == 200
-    except (OSError, HTTPException):
+        with socket.create_connection((address, port), timeout=2) as connection:
+            connection.sendall(b"GET /healthz HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n")
+            with connection.makefile("rb") as answer:
+                return answer.readline().split()[1:2] == [b"200"]
+    except OSError:
         return False
-    finally:
-        connection.close()
 
 
 def _say(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(_serve(Plan(*json.loads(sys.argv[1]))))
+    except BadSetting as error:
+        sys.exit(str(error))
