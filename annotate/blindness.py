@@ -6,6 +6,7 @@ have looked is recorded.
 """
 
 from collections.abc import Iterable
+from datetime import datetime
 
 from django.core.exceptions import PermissionDenied
 from django.db.models import Exists, OuterRef, Q, QuerySet
@@ -17,32 +18,47 @@ from annotate.history import TERM_OPS
 from annotate.models import Change, Round, Sheet, Sighting
 from corpus.access import Access, enter
 from corpus.models import Role
+from corpus.prepared import prepared
+
+_IS_PENDING = Q(status__in=Sheet.PENDING, entry__round__closed=None)
 
 
 def pending_sheets(user: User) -> QuerySet[Sheet]:
-    return user.sheets.filter(status__in=Sheet.PENDING, entry__round__closed=None)
+    return user.sheets.filter(_IS_PENDING)
 
 
 def workable_sheets(user: User) -> QuerySet[Sheet]:
     """One's own sheets, but for those that are not due yet, and those that one is to do again from memory."""
-    repeats = pending_sheets(user).filter(
-        entry__round__purpose=Round.Purpose.SELF_AGREEMENT, entry__document=OuterRef("entry__document")
+    return user.sheets.filter(_is_workable(user.pk, timezone.now()))
+
+
+def _is_workable(user_id: int, now: datetime) -> Q:
+    repeats = Sheet.objects.filter(
+        _IS_PENDING,
+        annotator=user_id,
+        entry__round__purpose=Round.Purpose.SELF_AGREEMENT,
+        entry__document=OuterRef("entry__document"),
     )
     is_veiled = Exists(repeats.filter(pk__gt=OuterRef("pk")))
-    return user.sheets.filter(
-        Q(entry__round__opens=None) | Q(entry__round__opens__lte=timezone.now()), ~is_veiled
-    )
+    return Q(Q(entry__round__opens=None) | Q(entry__round__opens__lte=now), ~is_veiled)
+
+
+@prepared
+def _workable_sheet(sheet_id: int, user_id: int, now: datetime) -> QuerySet[Sheet]:
+    sheets = Sheet.objects.filter(_is_workable(user_id, now), pk=sheet_id, annotator=user_id)
+    return sheets.select_related("entry__round__project", "entry__round__guideline")
 
 
 def own_sheet(user: User, sheet_id: int) -> tuple[Access, Sheet]:
     """To anybody but its annotator, a sheet does not exist."""
-    sheets = workable_sheets(user).select_related("entry__round__project", "entry__round__guideline")
-    sheet = sheets.filter(pk=sheet_id).first()
-    if sheet is None:
+    found = _workable_sheet(sheet_id, user.pk, timezone.now())
+    if not found:
         get_object_or_404(user.sheets, pk=sheet_id)
         raise PermissionDenied(
             "This sheet is put away for a test of self-agreement. Your queue says when that opens."
         )
+    [sheet] = found
+    sheet.annotator = user
     return enter(user, sheet.entry.round.project, Role.ANNOTATOR), sheet
 
 

@@ -5,17 +5,21 @@ from typing import Any
 from uuid import UUID
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from annotate.models import Change, LateBatch, Round, RoundDocument, Sheet
 from annotate.operations import Sent, WorkingSheet
 from annotate.rounds import raise_versions_of
 from annotate.terms import store_terms
+from annotate.turns import in_turn
 from corpus.faults import Refused
 from corpus.models import Document
+from corpus.prepared import insert, prepared, update
 from corpus.text import BadRange
 
 _STATE = ["status", "skip_reason", "note", "unsure"]
+_WRITTEN = [*_STATE, "imported", "changed", "changed_under"]
 
 
 class RefusedChange(Refused):
@@ -31,23 +35,43 @@ class _TooLate(RefusedChange):
 def apply_changes(sheet: Sheet, revision: int, changes: Sequence[Sent]) -> dict[str, Any]:
     """Apply changes whose offsets refer to the text of `revision`. A resent one is passed over."""
     try:
-        return _apply(sheet, revision, changes)
+        with in_turn():
+            return _apply(sheet, revision, changes)
     except _TooLate as refusal:
         late = LateBatch(sheet=sheet, uid=refusal.change, revision=revision, changes=changes)
         LateBatch.objects.bulk_create([late], ignore_conflicts=True)
         raise
 
 
+@prepared
+def _locked_document(document_id: int) -> QuerySet[Document]:
+    """The document's row is the one lock for its text, sheets and decisions."""
+    documents = Document.objects.select_for_update(no_key=True)
+    return documents.filter(pk=document_id).only("string", "blocks", "revision")
+
+
+@prepared
+def _locked_state(sheet_id: int) -> QuerySet[Sheet, tuple[Any, ...]]:
+    return Sheet.objects.select_for_update().filter(pk=sheet_id).values_list(*_STATE)
+
+
+@prepared
+def _known_changes(sheet_id: int, *ids: UUID) -> QuerySet[Change, tuple[UUID, Any]]:
+    return Change.objects.filter(sheet_id=sheet_id, uid__in=ids).values_list("uid", "sent")
+
+
+@prepared
+def _entry(entry_id: int) -> QuerySet[RoundDocument]:
+    return RoundDocument.with_excluded.filter(pk=entry_id).select_related(
+        "round__guideline", "round__project"
+    )
+
+
 @transaction.atomic
 def _apply(sheet: Sheet, revision: int, changes: Sequence[Sent]) -> dict[str, Any]:
-    # The document's row is the one lock for its text, sheets and decisions.
-    document = Document.objects.select_for_update(no_key=True).get(pk=sheet.entry.document_id)
-    try:
-        sheet.refresh_from_db(fields=_STATE, from_queryset=Sheet.objects.select_for_update())
-    except Sheet.DoesNotExist:
-        raise Refused("This sheet was taken back by an admin.") from None
+    document = _lock(sheet)
     ids = [change["id"] for change in changes]
-    known = dict(sheet.changes.filter(uid__in=ids).values_list("uid", "sent"))
+    known = dict(_known_changes(sheet.pk, *ids)) if ids else {}
     if new := [uid for uid in ids if uid not in known]:
         _require_changeable(sheet, new[0])
     working = WorkingSheet(sheet, document, revision)
@@ -67,17 +91,28 @@ def _apply(sheet: Sheet, revision: int, changes: Sequence[Sent]) -> dict[str, An
         known[change["id"]] = sent
     if history:
         store_terms(sheet.pk, stored, working.terms)
-        Change.objects.bulk_create(history)
+        insert(history)
         sheet.imported, sheet.changed = "", timezone.now()
         sheet.changed_under = sheet.entry.round.guideline.number
-        sheet.save(update_fields=[*_STATE, "imported", "changed", "changed_under"])
+        update(Sheet, {"id": sheet.pk}, **{name: getattr(sheet, name) for name in _WRITTEN})
         if was_done or sheet.status == Sheet.Status.DONE:
             raise_versions_of([sheet.entry_id])
     return {"revision": document.revision, "status": sheet.status}
 
 
+def _lock(sheet: Sheet) -> Document:
+    """Lock a sheet and its document, and read both anew."""
+    documents, states = _locked_document(sheet.entry.document_id), _locked_state(sheet.pk)
+    if not states:
+        raise Refused("This sheet was taken back by an admin.")
+    for name, value in zip(_STATE, states[0], strict=True):
+        setattr(sheet, name, value)
+    return documents[0]
+
+
 def _require_changeable(sheet: Sheet, change: UUID) -> None:
-    sheet.entry = RoundDocument.with_excluded.select_related("round__guideline").get(pk=sheet.entry_id)
+    # Read after the locks, and not with them: the round may have closed while we waited.
+    [sheet.entry] = _entry(sheet.entry_id)
     if reason := why_frozen(sheet):
         if sheet.entry.round.closed:
             raise _TooLate(change, f"{reason} The change is kept for the project's admin.")

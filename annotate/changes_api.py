@@ -8,7 +8,6 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.views import signed_in
-from annotate.api import validated
 from annotate.blindness import own_sheet
 from annotate.changes import apply_changes
 
@@ -70,7 +69,13 @@ class BatchSerializer(serializers.Serializer[Any]):
     changes = serializers.ListSerializer[Any](child=ChangeSerializer(), max_length=BATCH_CHANGES)
 
 
+# Making a serializer's fields takes longer than the rest of a save. Validating leaves no state in them.
+_BATCH = BatchSerializer()
+
+
 @api_view(["POST"])
 def changes(request: Request, sheet_id: int) -> Response:
     _, own = own_sheet(signed_in(request), sheet_id)
-    return Response(apply_changes(own, **validated(BatchSerializer, request.data)))
+    if request.data is None:
+        raise serializers.ValidationError("No data provided")
+    return Response(apply_changes(own, **_BATCH.run_validation(request.data)))

@@ -4,8 +4,11 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple, Self, TypeVar
 from uuid import UUID
 
+from django.db.models import QuerySet
+
 from annotate.models import Term
 from corpus.correction import Correction, map_point, map_range
+from corpus.prepared import insert, prepared, update
 from corpus.text import BadRange, Text
 
 Key = TypeVar("Key")
@@ -70,23 +73,25 @@ def without_clashes(terms: Mapping[Key, TermState], string: str, overlap: bool) 
     return result
 
 
+@prepared
+def _term_rows(sheet_id: int) -> QuerySet[Term, tuple[Any, ...]]:
+    terms = Term.objects.filter(sheet_id=sheet_id)
+    return terms.order_by("start", "end").values_list("uid", *TermState._fields)
+
+
 def load_terms(sheet_id: int) -> dict[UUID, TermState]:
-    rows = (
-        Term.objects.filter(sheet_id=sheet_id).order_by("start", "end").values_list("uid", *TermState._fields)
-    )
-    return {uid: TermState(*state) for uid, *state in rows}
+    return {uid: TermState(*state) for uid, *state in _term_rows(sheet_id)}
 
 
 def store_terms(sheet_id: int, before: Mapping[UUID, TermState], after: Mapping[UUID, TermState]) -> None:
-    terms = Term.objects.filter(sheet_id=sheet_id)
     if removed := before.keys() - after.keys():
-        terms.filter(uid__in=removed).delete()
+        Term.objects.filter(sheet_id=sheet_id, uid__in=removed).delete()
     for uid, state in after.items():
         if before.get(uid, state) != state:
-            terms.filter(uid=uid).update(**state._asdict())
+            update(Term, {"sheet": sheet_id, "uid": uid}, **state._asdict())
     new = [
         Term(sheet_id=sheet_id, uid=uid, **state._asdict())
         for uid, state in after.items()
         if uid not in before
     ]
-    Term.objects.bulk_create(new)
+    insert(new)

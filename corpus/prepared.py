@@ -1,0 +1,127 @@
+"""Queries that are turned into SQL once, for the few paths that run with every keystroke.
+
+The ORM takes ten times as long to build a small query as the database takes to answer it. These stay
+written as query sets, so that a rule has one wording and works on both databases.
+"""
+
+from collections.abc import Callable, Sequence
+from datetime import datetime
+from functools import cache, lru_cache
+from typing import Any, Generic, TypeVar
+from uuid import UUID
+
+from django.db import DEFAULT_DB_ALIAS, connections, models
+from django.db.models.query import ModelIterable, RelatedPopulator
+
+Row = TypeVar("Row")
+Argument = int | str | UUID | datetime
+
+_FIELDS: dict[type, "models.Field[Any, Any]"] = {
+    int: models.BigIntegerField(),
+    str: models.TextField(),
+    UUID: models.UUIDField(),
+    datetime: models.DateTimeField(),
+}
+
+
+class _Slot(models.Expression):
+    """Stands for an argument while its query is built, and among the compiled query's parameters."""
+
+    def __init__(self, position: int, kind: type) -> None:
+        super().__init__(_FIELDS[kind])
+        self.position = position
+
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
+        return "%s", [self]
+
+
+class _Compiled:
+    def __init__(self, rows: "models.QuerySet[Any, Any]") -> None:
+        compiler: Any = rows.query.get_compiler(DEFAULT_DB_ALIAS)
+        self.sql, self.parameters = compiler.as_sql()
+        self.columns = [column for column, _, _ in compiler.select]
+        self.converters = compiler.get_converters(self.columns)
+        self.populator = None
+        if rows._iterable_class is ModelIterable:
+            # What builds the objects of `select_related` builds the first one too, given where to put it.
+            root = {"from_parent": False, "local_setter": list.append, "remote_setter": lambda *_: None}
+            self.populator = RelatedPopulator(compiler.klass_info | root, compiler.select, DEFAULT_DB_ALIAS)
+
+    def run(self, arguments: Sequence[Argument]) -> list[Any]:
+        connection = connections[DEFAULT_DB_ALIAS]
+        values = [
+            each.output_field.get_db_prep_value(arguments[each.position], connection)
+            if isinstance(each, _Slot)
+            else each
+            for each in self.parameters
+        ]
+        with connection.cursor() as cursor:
+            cursor.execute(self.sql, values)
+            rows = [list(row) for row in cursor.fetchall()]
+        for index, (converters, column) in self.converters.items():
+            for convert in converters:
+                for row in rows:
+                    row[index] = convert(row[index], column, connection)
+        if self.populator is None:
+            return [tuple(row) for row in rows]
+        objects: list[Any] = []
+        for row in rows:
+            self.populator.populate(row, objects)
+        return objects
+
+
+class prepared(Generic[Row]):
+    """Makes a function that builds a query set into one that returns its rows: objects, or tuples.
+
+    The function runs once for each number of arguments, on stand-ins. It may only hand them to lookups, and
+    must take whatever changes, such as the time, as an argument. Objects come without annotations.
+    """
+
+    def __init__(self, build: "Callable[..., models.QuerySet[Any, Row]]") -> None:
+        @lru_cache(maxsize=16)
+        def compiled(*kinds: type) -> _Compiled:
+            return _Compiled(build(*(_Slot(*each) for each in enumerate(kinds))))
+
+        self._compiled = compiled
+
+    def __call__(self, *arguments: Argument) -> list[Row]:
+        # An address can hold a number that is no row's id, and that SQLite would not even take.
+        if any(isinstance(each, int) and abs(each) > models.BigIntegerField.MAX_BIGINT for each in arguments):
+            return []
+        return self._compiled(*map(type, arguments)).run(arguments)
+
+
+def insert(objects: Sequence[models.Model]) -> None:
+    """As `bulk_create`, but the objects do not learn their ids."""
+    if objects:
+        statement, fields = _insertion(type(objects[0]))
+        connection = connections[DEFAULT_DB_ALIAS]
+        rows = [[f.get_db_prep_save(f.pre_save(each, True), connection) for f in fields] for each in objects]
+        with connection.cursor() as cursor:
+            cursor.executemany(statement, rows)
+
+
+def update(model: type[models.Model], where: dict[str, Any], **values: Any) -> None:
+    """As `filter(**where).update(**values)`, for the model's own fields and plain values."""
+    statement, fields = _updating(model, tuple(values), tuple(where))
+    connection = connections[DEFAULT_DB_ALIAS]
+    pairs = zip(fields, [*values.values(), *where.values()], strict=True)
+    with connection.cursor() as cursor:
+        cursor.execute(statement, [field.get_db_prep_save(value, connection) for field, value in pairs])
+
+
+@cache
+def _insertion(model: type[models.Model]) -> tuple[str, list[Any]]:
+    fields = [field for field in model._meta.concrete_fields if not field.primary_key]
+    columns, slots = ", ".join(f'"{field.column}"' for field in fields), ", ".join(["%s"] * len(fields))
+    return f'INSERT INTO "{model._meta.db_table}" ({columns}) VALUES ({slots})', fields
+
+
+@cache
+def _updating(
+    model: type[models.Model], changed: tuple[str, ...], keys: tuple[str, ...]
+) -> tuple[str, list[Any]]:
+    fields: list[Any] = [model._meta.get_field(name) for name in (*changed, *keys)]
+    pairs = [f'"{field.column}" = %s' for field in fields]
+    assignments, conditions = ", ".join(pairs[: len(changed)]), " AND ".join(pairs[len(changed) :])
+    return f'UPDATE "{model._meta.db_table}" SET {assignments} WHERE {conditions}', fields
