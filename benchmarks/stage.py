@@ -47,13 +47,13 @@ def serving(home: str, *options: str) -> Iterator[str]:
 
 
 @contextmanager
-def chromium() -> Iterator[Browser]:
+def chromium(*options: str) -> Iterator[Browser]:
     program = shutil.which(os.environ.get("TERMSMITH_CHROMIUM", "chromium"))
     if program is None:
         sys.exit("Put Chromium on PATH, or name it in TERMSMITH_CHROMIUM.")
     with (
         sync_playwright() as playwright,
-        playwright.chromium.launch(executable_path=program, args=QUIET) as browser,
+        playwright.chromium.launch(executable_path=program, args=[*QUIET, *options]) as browser,
     ):
         yield browser
 

@@ -1,0 +1,85 @@
+"""A tool's annotation page in Chromium, timed until the whole of the right text has been painted."""
+
+import json
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from playwright.sync_api import Browser, ConsoleMessage, Page, Request
+
+from benchmarks.peers.site import HOST
+from benchmarks.peers.tool import Person, Tool
+
+# No other name or address resolves. Intercepting requests would slow every page, and turn the cache off.
+LOOPBACK_ONLY = ("--no-proxy-server", f"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE {HOST}")
+_PATIENCE_MS = 120_000
+# Nobody reads an abstract faster. A page may finish loading, or load ahead, meanwhile.
+_READING_MS = 1500
+_BLANK = '<link rel="icon" href="data:,">'
+_WATCH = Path(__file__).with_name("watch.js").read_text()
+
+
+class Reader:
+    def __init__(self, browser: Browser, tool: Tool, person: Person) -> None:
+        self.browser, self.tool, self.person = browser, tool, person
+        # What the page asked other hosts for, in vain.
+        self.blocked: set[str] = set()
+        self._pressed = 0.0
+
+    def opening(self) -> float:
+        """Milliseconds from the start of the navigation, in a profile that has cached nothing."""
+        with self._tab() as page:
+            return self._open(page)
+
+    def going_on(self, times: int) -> list[float]:
+        """Milliseconds from the key to each next document."""
+        found = []
+        with self._tab() as page:
+            self._open(page)
+            for document in range(1, times + 1):
+                page.wait_for_timeout(_READING_MS)
+                painted, _ = self._painted(page, document, lambda: self.tool.go_on(page))
+                found.append(painted - self._pressed)
+        return found
+
+    def _open(self, page: Page) -> float:
+        return self._painted(page, 0, lambda: page.goto(self.tool.page(self.person), wait_until="commit"))[1]
+
+    def _painted(self, page: Page, document: int, act: Callable[[], object]) -> tuple[float, float]:
+        """When the text came: by the running clock, and since its page's navigation began."""
+        letters = re.sub("[^A-Za-z]", "", self.tool.texts[document])
+
+        def shows_it(message: ConsoleMessage) -> bool:
+            return message.text.startswith("stopwatch ") and letters in message.text
+
+        with page.expect_console_message(shows_it) as awaited:
+            act()
+        _, clock, _, since_navigation, _ = awaited.value.text.split()
+        return float(clock), float(since_navigation)
+
+    @contextmanager
+    def _tab(self) -> Iterator[Page]:
+        url = self.tool.site.url
+        with self.browser.new_context(base_url=url, viewport={"width": 1366, "height": 768}) as context:
+            context.set_default_timeout(_PATIENCE_MS)
+            context.add_cookies([{"name": k, "value": v, "url": url} for k, v in self.person.cookies.items()])
+            context.add_init_script(f"{_WATCH}\nwatchText({json.dumps(self.tool.text_selector)});")
+            context.on("requestfailed", self._note_request)
+            context.on("console", self._note_key)
+            page = context.new_page()
+            # Starting a profile and a tab's process is not the page's cost. This page never reaches the tool.
+            page.route("/blank", lambda route: route.fulfill(content_type="text/html", body=_BLANK))
+            page.goto("/blank")
+            page.unroute("/blank")
+            page.wait_for_timeout(1000)
+            yield page
+
+    def _note_request(self, request: Request) -> None:
+        if urlsplit(request.url).hostname not in (HOST, None):
+            self.blocked.add(request.url)
+
+    def _note_key(self, message: ConsoleMessage) -> None:
+        if found := re.fullmatch(r"stopwatch (\S+) key", message.text):
+            self._pressed = float(found[1])
