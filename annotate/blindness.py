@@ -7,6 +7,7 @@ have looked is recorded.
 
 from collections.abc import Iterable
 from datetime import datetime
+from typing import Any
 
 from django.core.exceptions import PermissionDenied
 from django.db.models import Exists, OuterRef, Q, QuerySet
@@ -17,7 +18,7 @@ from accounts.models import User
 from annotate.history import TERM_OPS
 from annotate.models import Change, Round, Sheet, Sighting
 from corpus.access import Access, enter
-from corpus.models import Role
+from corpus.models import Member, Role
 from corpus.prepared import prepared
 
 _IS_PENDING = Q(status__in=Sheet.PENDING, entry__round__closed=None)
@@ -43,15 +44,30 @@ def _is_workable(user_id: int, now: datetime) -> Q:
     return Q(Q(entry__round__opens=None) | Q(entry__round__opens__lte=now), ~is_veiled)
 
 
+def _if_workable(sheet_id: int, user_id: int, now: datetime) -> QuerySet[Sheet]:
+    return Sheet.objects.filter(_is_workable(user_id, now), pk=sheet_id, annotator=user_id)
+
+
 @prepared
-def _workable_sheet(sheet_id: int, user_id: int, now: datetime) -> QuerySet[Sheet]:
-    sheets = Sheet.objects.filter(_is_workable(user_id, now), pk=sheet_id, annotator=user_id)
-    return sheets.select_related("entry__round__project", "entry__round__guideline")
+def _with_round(sheet_id: int, user_id: int, now: datetime) -> QuerySet[Sheet]:
+    return _if_workable(sheet_id, user_id, now).select_related(
+        "entry__round__project", "entry__round__guideline"
+    )
+
+
+@prepared
+def _with_entry(sheet_id: int, user_id: int, now: datetime) -> QuerySet[Sheet]:
+    return _if_workable(sheet_id, user_id, now).select_related("entry")
+
+
+@prepared
+def _roles(user_id: int, round_id: int) -> QuerySet[Member, tuple[Any]]:
+    return Member.objects.filter(user=user_id, project__rounds=round_id).values_list("roles")
 
 
 def own_sheet(user: User, sheet_id: int) -> tuple[Access, Sheet]:
     """To anybody but its annotator, a sheet does not exist."""
-    found = _workable_sheet(sheet_id, user.pk, timezone.now())
+    found = _with_round(sheet_id, user.pk, timezone.now())
     if not found:
         get_object_or_404(user.sheets, pk=sheet_id)
         raise PermissionDenied(
@@ -60,6 +76,14 @@ def own_sheet(user: User, sheet_id: int) -> tuple[Access, Sheet]:
     [sheet] = found
     sheet.annotator = user
     return enter(user, sheet.entry.round.project, Role.ANNOTATOR), sheet
+
+
+def sheet_to_change(user: User, sheet_id: int) -> Sheet:
+    """As `own_sheet`, but it reads less, and lets a save into an archived project, which keeps it as late."""
+    for sheet in _with_entry(sheet_id, user.pk, timezone.now()):
+        if any(Role.ANNOTATOR in roles for (roles,) in _roles(user.pk, sheet.entry.round_id)):
+            return sheet
+    return own_sheet(user, sheet_id)[1]  # It says why not.
 
 
 def may_compare(access: Access, round: Round) -> bool:

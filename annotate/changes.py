@@ -101,20 +101,20 @@ def _apply(sheet: Sheet, revision: int, changes: Sequence[Sent]) -> dict[str, An
 
 
 def _lock(sheet: Sheet) -> Document:
-    """Lock a sheet and its document, and read both anew."""
+    """Lock a sheet and its document, and read them and the round anew."""
     documents, states = _locked_document(sheet.entry.document_id), _locked_state(sheet.pk)
     if not states:
         raise Refused("This sheet was taken back by an admin.")
     for name, value in zip(_STATE, states[0], strict=True):
         setattr(sheet, name, value)
+    # Read after the locks, and not with them: the round may have closed while we waited.
+    [sheet.entry] = _entry(sheet.entry_id)
     return documents[0]
 
 
 def _require_changeable(sheet: Sheet, change: UUID) -> None:
-    # Read after the locks, and not with them: the round may have closed while we waited.
-    [sheet.entry] = _entry(sheet.entry_id)
     if reason := why_frozen(sheet):
-        if sheet.entry.round.closed:
+        if sheet.entry.round.closed or sheet.entry.round.project.archived:
             raise _TooLate(change, f"{reason} The change is kept for the project's admin.")
         raise RefusedChange(change, reason)
 
@@ -122,6 +122,8 @@ def _require_changeable(sheet: Sheet, change: UUID) -> None:
 def why_frozen(sheet: Sheet) -> str:
     """Why a sheet can be neither changed nor reopened, if so."""
     round = sheet.entry.round
+    if round.project.archived:
+        return f"The project {round.project.slug} is archived."
     if round.closed:
         return f"Round {round.name} is closed."
     if sheet.entry.excluded:

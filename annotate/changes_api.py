@@ -8,7 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.views import signed_in
-from annotate.blindness import own_sheet
+from annotate.blindness import sheet_to_change
 from annotate.changes import apply_changes
 
 BATCH_CHANGES = 5000
@@ -75,7 +75,7 @@ _BATCH = BatchSerializer()
 
 @api_view(["POST"])
 def changes(request: Request, sheet_id: int) -> Response:
-    _, own = own_sheet(signed_in(request), sheet_id)
+    own = sheet_to_change(signed_in(request), sheet_id)
     if request.data is None:
         raise serializers.ValidationError("No data provided")
     return Response(apply_changes(own, **_BATCH.run_validation(request.data)))

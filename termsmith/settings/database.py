@@ -28,3 +28,5 @@ def _database() -> dict[str, Any]:
 
 DATABASES = {"default": _database()}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+SESSION_ENGINE = "termsmith.sessions"
+AUTHENTICATION_BACKENDS = ["termsmith.sessions.Backend"]

@@ -6,8 +6,10 @@ import pytest
 from django.utils import timezone
 
 from annotate.correcting import rewrite_block
+from annotate.lifecycle import apply_late
 from annotate.models import Round
-from tests.team import add, stored
+from corpus.models import Project
+from tests.team import Team, add, stored
 
 TEXT = "A statistcal parser uses beam search.\nIt is fast."
 
@@ -157,14 +159,35 @@ def test_a_term_and_the_abstract_each_carry_a_note_and_a_doubt(send, read, term)
     ]
 
 
-def test_a_closed_round_keeps_a_late_batch_once_and_still_confirms_a_resend(team, send, sheet):
+@pytest.mark.parametrize(("model", "field"), [(Round, "closed"), (Project, "archived")])
+def test_a_closed_round_or_archived_project_keeps_a_late_batch_once_and_still_confirms_a_resend(
+    team, send, sheet, read, model, field
+):
     send(early := add(13, 19, id=uuid4()))
-    Round.objects.update(closed=timezone.now())
+    model.objects.update(**{field: timezone.now()})
+    assert f"is {field}" in read()["frozen"]
     late = add(25, 36, id=uuid4())
     for _ in range(2):
         assert "kept for the project's admin" in send(late, status=409)["detail"]
     send(early)
     assert (sheet.late_batches.count(), sheet.terms.count()) == (1, 1)
+    model.objects.update(**{field: None})
+    assert apply_late(team.round, sheet) == []
+    assert (sheet.late_batches.count(), sheet.terms.count()) == (0, 2)
+
+
+@pytest.mark.parametrize(("roles", "status"), [(["adjudicator", "admin"], 403), ([], 404)])
+def test_whoever_is_no_longer_an_annotator_here_cannot_save(team, send, sheet, roles, status):
+    Team("elsewhere").member("ann")
+    team.project.members.update(roles=roles)
+    send(add(13, 19), status=status)
+    assert not sheet.terms.exists()
+
+
+def test_no_change_takes_a_field_from_an_earlier_request(send, read):
+    send(add(13, 19, note="mine", unsure=True))
+    send(add(25, 36))
+    assert [(each["note"], each["unsure"]) for each in read()["terms"]] == [("mine", True), ("", False)]
 
 
 class TestAChangeWithACondition:
