@@ -11,7 +11,7 @@ from typing import Any, Generic, TypeVar
 from uuid import UUID
 
 from django.db import DEFAULT_DB_ALIAS, connections, models
-from django.db.models.query import ModelIterable, RelatedPopulator
+from django.db.models.query import ModelIterable, RelatedPopulator  # type: ignore[attr-defined]
 
 Row = TypeVar("Row")
 Argument = int | str | UUID | datetime

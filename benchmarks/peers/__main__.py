@@ -20,6 +20,7 @@ from benchmarks.peers.environments import install
 from benchmarks.peers.label_studio import LabelStudio
 from benchmarks.peers.measuring import measure, say
 from benchmarks.peers.ours import Termsmith
+from benchmarks.peers.pages import first_letters
 from benchmarks.peers.potato import Potato
 from benchmarks.peers.site import Failure, Site
 from benchmarks.peers.table import table
@@ -34,9 +35,9 @@ TOOLS: dict[str, type[Tool]] = {
 
 
 def plain_texts(number: int) -> list[str]:
-    """Different abstracts, in which all tools count offsets alike and none can take anything for markup."""
-    texts = dict.fromkeys(abstracts(reference_corpus() / "all_abstracts.zip"))
-    plain = [text for text in texts if text.isascii() and not re.search("[<>&]", text)]
+    """Abstracts that begin differently, and hold nothing that a tool could miscount or take for markup."""
+    texts = {first_letters(text): text for text in abstracts(reference_corpus() / "all_abstracts.zip")}
+    plain = [text for text in texts.values() if text.isascii() and not re.search("[<>&]", text)]
     if len(plain) < number:
         raise click.UsageError(f"There are only {len(plain):,} abstracts to load.")
     return plain[:number]

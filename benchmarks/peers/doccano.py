@@ -17,7 +17,7 @@ class Doccano(Tool):
     title = "doccano 1.8.4"
     # It does not start with later versions of the other three.
     requirements = ("doccano==1.8.4", "marshmallow<4", "numpy<2", "setuptools<81")
-    text_selector = "main svg:has(text)"
+    text_selector = "main svg text"
 
     def start(self, names: Sequence[str]) -> list[Person]:
         self._serve()
@@ -79,5 +79,5 @@ class Doccano(Tool):
     def page(self, person: Person) -> str:
         return "/projects/1/sequence-labeling?page=1"
 
-    def go_on(self, page: Page) -> None:
+    def go_on(self, page: Page, document: int) -> None:
         page.keyboard.press("ArrowRight")

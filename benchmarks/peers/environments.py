@@ -9,7 +9,7 @@ from pathlib import Path
 
 
 def install(environment: Path, requirements: Sequence[str], *, reuse: bool) -> None:
-    """With bytecode, as pip installs, and with copies of the files, so that no two tools share their memory."""
+    """With bytecode, as pip installs. Files are copied, so that no two tools share a library in memory."""
     receipt, wanted = environment / "requirements.json", json.dumps(list(requirements))
     if reuse and receipt.is_file() and receipt.read_text() == wanted:
         return

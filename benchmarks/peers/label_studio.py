@@ -61,5 +61,6 @@ class LabelStudio(Tool):
     def page(self, person: Person) -> str:
         return f"/projects/1/data?task={self._tasks[0]}"
 
-    def go_on(self, page: Page) -> None:
-        page.keyboard.press("Shift+ArrowDown")
+    def go_on(self, page: Page, document: int) -> None:
+        # In the list beside the text. Its keys need two steps.
+        page.get_by_text(self.texts[document][:80]).first.click(position={"x": 5, "y": 5})

@@ -83,6 +83,6 @@ def measure(tools: Sequence[Tool]) -> dict[str, Figures]:
             lost=lost[each],
             blocked=len(readers[each].blocked),
         )
-        # All share the pages of Python itself. Termsmith comes last, and so has none of the others to share with.
+        # All share the memory of Python itself. Termsmith comes last, and so bears the largest part.
         site.stop()
     return run

@@ -86,5 +86,5 @@ class Termsmith(Tool):
     def page(self, person: Person) -> str:
         return f"/sheets/{self._sheets[person.name][0]}/"
 
-    def go_on(self, page: Page) -> None:
+    def go_on(self, page: Page, document: int) -> None:
         page.keyboard.press("Control+Enter")

@@ -1,9 +1,10 @@
-"""A tool's annotation page in Chromium, timed until the whole of the right text has been painted."""
+"""A tool's annotation page in Chromium, timed until the right text has been painted."""
 
 import json
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -21,6 +22,11 @@ _BLANK = '<link rel="icon" href="data:,">'
 _WATCH = Path(__file__).with_name("watch.js").read_text()
 
 
+def first_letters(text: str) -> str:
+    """What a text is known by on the screen. They fit on a line, since a tool may draw only those in view."""
+    return re.sub("[^A-Za-z]", "", text)[:30]
+
+
 class Reader:
     def __init__(self, browser: Browser, tool: Tool, person: Person) -> None:
         self.browser, self.tool, self.person = browser, tool, person
@@ -34,13 +40,13 @@ class Reader:
             return self._open(page)
 
     def going_on(self, times: int) -> list[float]:
-        """Milliseconds from the key to each next document."""
+        """Milliseconds from the key or click to each next document."""
         found = []
         with self._tab() as page:
             self._open(page)
             for document in range(1, times + 1):
                 page.wait_for_timeout(_READING_MS)
-                painted, _ = self._painted(page, document, lambda: self.tool.go_on(page))
+                painted, _ = self._painted(page, document, partial(self.tool.go_on, page, document))
                 found.append(painted - self._pressed)
         return found
 
@@ -49,7 +55,7 @@ class Reader:
 
     def _painted(self, page: Page, document: int, act: Callable[[], object]) -> tuple[float, float]:
         """When the text came: by the running clock, and since its page's navigation began."""
-        letters = re.sub("[^A-Za-z]", "", self.tool.texts[document])
+        letters = first_letters(self.tool.texts[document])
 
         def shows_it(message: ConsoleMessage) -> bool:
             return message.text.startswith("stopwatch ") and letters in message.text
@@ -81,5 +87,5 @@ class Reader:
             self.blocked.add(request.url)
 
     def _note_key(self, message: ConsoleMessage) -> None:
-        if found := re.fullmatch(r"stopwatch (\S+) key", message.text):
+        if found := re.fullmatch(r"stopwatch (\S+) input", message.text):
             self._pressed = float(found[1])

@@ -52,5 +52,5 @@ class Potato(Tool):
     def page(self, person: Person) -> str:
         return "/annotate"
 
-    def go_on(self, page: Page) -> None:
+    def go_on(self, page: Page, document: int) -> None:
         page.keyboard.press("ArrowRight")

@@ -21,7 +21,7 @@ def words(text: str) -> list[tuple[int, int]]:
 
 
 class Writer:
-    """Marks word after word in documents of their own. Uses `http.client`, which takes little processor time."""
+    """Marks word after word in documents of their own, through `http.client`, which is light on the cores."""
 
     def __init__(self, tool: Tool, person: Person, documents: Iterable[int]) -> None:
         self.tool, self.person = tool, person
@@ -72,7 +72,7 @@ class Writer:
 
 
 def saves_a_second(writers: Sequence[Writer], seconds: float) -> float:
-    """Each sends its next save as soon as the last is answered. The clock runs until all have their answers."""
+    """Each sends a save as soon as their last is answered. The clock runs until all have their answers."""
     with ThreadPoolExecutor(len(writers)) as pool:
         start = time.perf_counter()
         saves = sum(pool.map(lambda writer: writer.saves_until(start + seconds), writers))

@@ -81,5 +81,5 @@ class Tool(ABC):
         """The path of the page on which a person annotates the first text."""
 
     @abstractmethod
-    def go_on(self, page: Page) -> None:
-        """Go to the next document, with one key or click."""
+    def go_on(self, page: Page, document: int) -> None:
+        """Go to `document` from the one before it, with one key or click."""
