@@ -24,5 +24,7 @@ LOGGING = {
         **{package: {"level": _LEVEL} for package in _PACKAGES},
         "django": {"handlers": [], "level": "INFO" if DEBUG else "ERROR"},
         "django.request": {"level": "CRITICAL"},  # termsmith.failures logs these, with an id.
+        # The web servers bring handlers of their own, which hide nothing.
+        **{server: {"handlers": [], "propagate": True} for server in ("_granian", "django.server")},
     },
 }
