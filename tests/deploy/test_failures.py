@@ -1,4 +1,4 @@
-"""What people and the log are told when the database is away, the disk is full, or the program is at fault."""
+"""What people and the log are told when the database is away, the disk is full, or we are at fault."""
 
 import errno
 import re
