@@ -7,7 +7,7 @@ from rest_framework.exceptions import AuthenticationFailed, PermissionDenied
 from rest_framework.request import Request
 
 from accounts.models import User
-from accounts.secrets import digest_of
+from accounts.tokens import owner_of
 
 
 class BearerAuthentication(BaseAuthentication):
@@ -15,10 +15,9 @@ class BearerAuthentication(BaseAuthentication):
         scheme, _, secret = request.META.get("HTTP_AUTHORIZATION", "").partition(" ")
         if scheme.lower() != "bearer":
             return None
-        try:
-            return User.objects.get(tokens__digest=digest_of(secret.strip()), is_active=True), None
-        except User.DoesNotExist:
-            raise AuthenticationFailed("This token is not known.") from None
+        if user := owner_of(secret.strip()):
+            return user, None
+        raise AuthenticationFailed("This token is not known.")
 
     def authenticate_header(self, request: Request) -> str:
         return "Bearer"

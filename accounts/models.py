@@ -12,6 +12,7 @@ from accounts.secrets import digest_of
 
 GOLD = "gold"
 LABEL_LENGTH = 60
+_ONLY_ADDED = "The audit log is only ever added to."
 
 
 def validate_unreserved(name: str) -> None:
@@ -100,10 +101,10 @@ class Attempt(models.Model):
 
 class _AppendOnly(models.QuerySet["Event"]):
     def update(self, **kwargs: Any) -> NoReturn:
-        raise TypeError("The audit log is only ever added to.")
+        raise TypeError(_ONLY_ADDED)
 
     def delete(self) -> NoReturn:
-        raise TypeError("The audit log is only ever added to.")
+        raise TypeError(_ONLY_ADDED)
 
 
 class Event(models.Model):
@@ -150,7 +151,9 @@ class Event(models.Model):
         ]
 
     def save(self, **kwargs: Any) -> None:  # type: ignore[override]
-        super().save(**kwargs | {"force_insert": True})
+        if not self._state.adding:
+            raise TypeError(_ONLY_ADDED)
+        super().save(**kwargs)
 
     def delete(self, *args: Any, **kwargs: Any) -> NoReturn:
-        raise TypeError("The audit log is only ever added to.")
+        raise TypeError(_ONLY_ADDED)

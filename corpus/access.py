@@ -77,6 +77,12 @@ def enter(user: User, project: Project | None, *roles: Role, even_archived: bool
     return access
 
 
+def site_admin(request: HttpRequest) -> User:
+    if not signed_in(request).is_superuser:
+        raise PermissionDenied("This page is for site admins.")
+    return signed_in(request)
+
+
 def projects_of(user: User) -> QuerySet[Project]:
     if user.is_superuser:
         return Project.objects.all()

@@ -1,4 +1,4 @@
-from django.urls import path
+from django.urls import include, path
 
 from corpus import views
 
@@ -7,4 +7,6 @@ urlpatterns = [
     path("p/<str:project>/team/", views.team, name="team"),
     path("p/<str:project>/settings/", views.settings, name="settings"),
     path("p/<str:project>/jobs/<int:job_id>/", views.job_progress, name="job"),
+    path("p/<str:project>/archive/", views.archive, name="archive"),
+    path("", include("termsmith.administration.urls")),
 ]

@@ -1,18 +1,17 @@
 """Pages about a project's team, settings and jobs."""
 
 from django.contrib import messages
-from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
-from django.utils import timezone
 from django_htmx.http import HttpResponseClientRefresh
 
 from accounts.forms import NewAccountForm
-from accounts.views import page_methods, posted, signed_in
+from accounts.links import back_with, link_to, new_link, shown
+from accounts.views import page_methods, posted, signed_in, welcome
 from corpus import team as teams
-from corpus.access import Access, project_page, show
+from corpus.access import Access, project_page, roles_of, show
+from corpus.archiving import set_archived
 from corpus.forms import ProjectForm, RolesForm, posted_id, refusal_shown
 from corpus.models import Project, Role
 from jobs.models import Job
@@ -24,31 +23,37 @@ def team(request: HttpRequest, access: Access) -> HttpResponse:
     # A site admin has no line here until now, in a project that a command made.
     if not (project.archived or project.members.filter(user=access.user).exists()):
         teams.add_roles(project, access.user, [Role.ADMIN], access.user)
-    members = project.members.select_related("user").order_by("user__username")
     if form.is_valid():
-        roles = form.cleaned_data["roles"]
         with refusal_shown(request):
-            if "member" in request.POST:
-                member = get_object_or_404(members, pk=posted_id(request, "member"))
-                teams.set_roles(member, roles, access.user)
-                messages.success(request, f"{member.user} now has: {', '.join(member.roles) or 'no role'}.")
-                return redirect("projects") if member.user == access.user else redirect("team", project.slug)
-            if "withdraw" in request.POST:
-                project.invitations.filter(pk=posted_id(request, "withdraw")).delete()
-                return redirect("team", project.slug)
-            account = None
-            if "account" in request.POST:
-                member = get_object_or_404(members, pk=posted_id(request, "account"))
-                account, roles = member.user, member.roles
-            secret = teams.invite(project, access.user, roles, account)
-            request.session["invitation"] = request.build_absolute_uri(reverse("join", args=[secret]))
-            return redirect("team", project.slug)
-    link = request.session.pop("invitation", None)
-    invitations = (
-        project.invitations.filter(expires__gt=timezone.now()).select_related("account").order_by("pk")
-    )
-    context = {"members": members, "invitations": invitations, "link": link, "days": teams.INVITATION_DAYS}
-    return show(request, access, "corpus/team.html", form=RolesForm(), roles=Role.values, **context)
+            return _change_team(request, access, form.cleaned_data["roles"])
+    members = project.members.select_related("user", "claimed_by").order_by("user__username")
+    context = {
+        "members": [member for member in members if member.roles],
+        "former": [member for member in members if not member.roles],
+        "invitations": teams.open_invitations(project),
+        "link": new_link(request),
+        "days": teams.INVITATION_DAYS,
+    }
+    page = show(request, access, "corpus/team.html", form=RolesForm(), roles=Role.values, **context)
+    return shown(request, page)
+
+
+def _change_team(request: HttpRequest, access: Access, roles: list[str]) -> HttpResponse:
+    project, account = access.project, None
+    if "member" in request.POST:
+        member = get_object_or_404(project.members, pk=posted_id(request, "member"))
+        teams.set_roles(member, roles, access.user)
+        messages.success(request, f"{member.user} now has: {', '.join(member.roles) or 'no role'}.")
+        is_admin = Role.ADMIN in roles_of(access.user, project)
+        return redirect("team", project.slug) if is_admin else redirect("projects")
+    if "withdraw" in request.POST:
+        for invitation in project.invitations.filter(pk=posted_id(request, "withdraw")):
+            teams.withdraw(invitation, access.user)
+        return redirect("team", project.slug)
+    if "account" in request.POST:
+        member = get_object_or_404(project.members, pk=posted_id(request, "account"))
+        account, roles = member.user, member.roles
+    return back_with(request, link_to(request, "join", teams.invite(project, access.user, roles, account)))
 
 
 @login_not_required
@@ -63,8 +68,8 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
         with refusal_shown(request):
             user = form.save(commit=False) if form else signed_in(request)
             teams.accept(invitation, user, save_user=form is not None)
-            login(request, user)
-            return redirect("overview", invitation.project.slug)
+            response = redirect("overview", invitation.project.slug)
+            return welcome(request, user, response) if form else response
     return render(request, "corpus/join.html", {"invitation": invitation, "form": form})
 
 
@@ -72,10 +77,23 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
 def settings(request: HttpRequest, access: Access) -> HttpResponse:
     form = ProjectForm(posted(request), instance=Project.objects.get(pk=access.project.pk))
     if form.is_valid():
-        form.save()
+        # Only these fields, so that a project archived a moment ago stays so.
+        form.save(commit=False).save(update_fields=form.fields)
         messages.success(request, "The settings are saved.")
         return redirect("settings", access.project.slug)
-    return show(request, access, "corpus/settings.html", form=form)
+    return show(
+        request, access, "corpus/settings.html", form=form, rounds=access.project.rounds.order_by("pk")
+    )
+
+
+@project_page(Role.ADMIN)
+def archive(request: HttpRequest, access: Access) -> HttpResponse:
+    if "archive" in request.POST or "bring_back" in request.POST:
+        with refusal_shown(request):
+            set_archived(access.project, "archive" in request.POST, access.user)
+            state = "archived" if access.project.archived else "open for work again"
+            messages.success(request, f"The project is {state}.")
+    return redirect("settings", access.project.slug)
 
 
 @project_page()

@@ -1,6 +1,5 @@
 """The home pages."""
 
-from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
 from django.core.exceptions import PermissionDenied
 from django.db import DatabaseError
@@ -11,7 +10,7 @@ from django.views.decorators.http import require_safe
 from accounts.first_admin import create_first_admin, is_setup_secret
 from accounts.forms import NewAccountForm
 from accounts.models import SetupLink
-from accounts.views import page_methods, posted, signed_in
+from accounts.views import page_methods, posted, signed_in, welcome
 from annotate.setup import create_project
 from corpus.access import Access, project_page, projects_of, show
 from corpus.forms import NewProjectForm, refusal_shown
@@ -36,9 +35,8 @@ def setup(request: HttpRequest, secret: str) -> HttpResponse:
     if not is_setup_secret(secret):
         return render(request, "termsmith/setup_used.html", status=404)
     if form.is_valid() and create_first_admin(secret, user := form.save(commit=False)):
-        login(request, user)
         demo = join_demo(user)
-        return redirect("overview", demo.slug) if demo else redirect("projects")
+        return welcome(request, user, redirect("overview", demo.slug) if demo else redirect("projects"))
     return render(request, "termsmith/setup.html", {"form": form})
 
 
@@ -50,9 +48,9 @@ def projects(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         with refusal_shown(form):
             return redirect("overview", create_project(**form.cleaned_data, founder=user).slug)
-    return render(
-        request, "termsmith/projects.html", {"projects": projects_of(user).order_by("name"), "form": form}
-    )
+    own = projects_of(user).order_by("name")
+    context = {"projects": own.filter(archived=None), "archived": own.exclude(archived=None), "form": form}
+    return render(request, "termsmith/projects.html", context)
 
 
 @project_page()

@@ -1,1 +1,1 @@
-"""What reaches through every package: deleting a project or a round, and claiming an annotator's work."""
+"""What reaches through every package: resets, claims, deletions, the accounts page and the audit log."""

@@ -1,5 +1,8 @@
 """Signing in, mail, and archived projects."""
 
+import os
+
+from termsmith.mail_server import mail_server, sender
 from termsmith.settings.base import MIDDLEWARE
 
 AUTH_USER_MODEL = "accounts.User"
@@ -9,6 +12,12 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = LOGOUT_REDIRECT_URL = "sign-in"
 LOGIN_REDIRECT_URL = "projects"
+
+EMAIL_HOST, EMAIL_PORT, EMAIL_HOST_USER, EMAIL_HOST_PASSWORD, EMAIL_USE_TLS, EMAIL_USE_SSL = mail_server(
+    os.environ.get("TERMSMITH_EMAIL_URL", "")
+)
+DEFAULT_FROM_EMAIL = sender(os.environ.get("TERMSMITH_EMAIL_FROM", ""), is_needed=bool(EMAIL_HOST))
+EMAIL_TIMEOUT = 20
 
 MIDDLEWARE.append("corpus.read_only.ArchiveMiddleware")
 # The routes that take a POST in an archived project: they only read it, bring it back or delete it.

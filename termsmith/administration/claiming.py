@@ -1,0 +1,104 @@
+"""Giving an imported annotator's work, in one project, to the account of the person who did it."""
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, Q
+
+from accounts.models import User
+from adjudicate.models import Decision, Dismissal, Report
+from annotate.models import Round, RoundDocument, Sheet, Sighting
+from annotate.rounds import raise_versions
+from corpus.archiving import require_no_changing_job
+from corpus.audit import Kind, record
+from corpus.faults import Refused
+from corpus.models import Invitation, Member, Project, Role
+from corpus.projects import lock_to_change
+from corpus.team import add_roles, set_roles
+from corpus.wording import counted, some
+from exchange.models import Release
+from termsmith.administration.belongings import belongings
+from termsmith.administration.deleting import forget_comparisons
+
+# Membership is handed over by its own rules, and a release never changes.
+_NOT_MOVED = (Member, Invitation, Release)
+
+
+def is_claimable(member: Member) -> bool:
+    return not (member.user.has_usable_password() or member.user.is_superuser or member.claimed_by_id)
+
+
+@transaction.atomic
+def claim(project: Project, imported: User, heir: User, by: User | None) -> str:
+    """Sheets keep their ids, by which decisions know them. So every decision stands, and so does the gold."""
+    lock_to_change(project)
+    member = _claimable(project, imported, heir)
+    require_no_changing_job(project)
+    sheets = Sheet.objects.filter(entry__round__project=project, annotator=imported)
+    _require_no_shared_document(project, imported, heir)
+    words = f"{heir.username} took over the work of {imported.username}: {counted(sheets.count(), 'sheet')}."
+    _outdate_figures(project, imported)
+    _drop_doubles(project, imported, heir)
+    for rows in belongings(Project.objects.filter(pk=project.pk)):
+        for field in () if rows.model in _NOT_MOVED else rows.model._meta.concrete_fields:
+            if field.related_model is User:
+                rows.filter(**{field.name: imported}).update(**{field.name: heir})
+    preferring = Decision.objects.filter(entry__round__project=project, how=_preferring(imported))
+    preferring.update(how=_preferring(heir))
+    add_roles(project, heir, [Role.ANNOTATOR], by)
+    set_roles(member, [], by)
+    member.claimed_by = heir
+    member.save(update_fields=["claimed_by"])
+    record(project, by, Kind.CLAIMS, imported.username, words)
+    return words
+
+
+def _claimable(project: Project, imported: User, heir: User) -> Member:
+    member = project.members.filter(user=imported).first()
+    if member is None:
+        raise Refused(f"{imported.username} is not in the project {project.slug}.")
+    if member.claimed_by:
+        raise Refused(f"{member.claimed_by.username} has taken over the work of {imported.username} already.")
+    if not is_claimable(member):
+        raise Refused(f"{imported.username} is somebody's own account, so its work cannot be claimed.")
+    if not (heir.is_active and heir.has_usable_password()):
+        raise Refused(f"{heir.username} cannot sign in, and so cannot claim anybody's work.")
+    return member
+
+
+def _require_no_shared_document(project: Project, imported: User, heir: User) -> None:
+    theirs = Sheet.objects.filter(entry=OuterRef("entry"), annotator=imported)
+    shared = Sheet.objects.filter(Exists(theirs), entry__round__project=project, annotator=heir)
+    rows = shared.order_by("entry").values_list("entry__document__name", "entry__round__name")
+    if places := [f"{document} in round {round}" for document, round in rows]:
+        raise Refused(
+            f"Nothing was changed: {imported.username} and {heir.username} both have a sheet for "
+            f"{some(places, 3)}, and one person has one sheet for a document in a round. Sheets that "
+            "nobody has begun can be taken back, on the round's page."
+        )
+
+
+def _preferring(user: User) -> str:
+    return f"policy:prefer:{user.username}"
+
+
+def _outdate_figures(project: Project, imported: User) -> None:
+    """The index and the reports name sides and adjudicators. Both are made again when they are next read."""
+    has_sheet = Exists(Sheet.objects.filter(entry=OuterRef("pk"), annotator=imported))
+    has_decided = Exists(Decision.objects.filter(entry=OuterRef("pk"), author=imported))
+    entries = RoundDocument.with_excluded.filter(has_sheet | has_decided, round__project=project)
+    raise_versions(entries)
+    # An outdated report is shown until the next is ready, and this one would name a side that is gone.
+    touched = entries.values("round")
+    rounds = Round.objects.filter(Q(pk__in=touched) | Q(source__in=touched))
+    Report.objects.filter(round__in=rounds).delete()
+    forget_comparisons(project, set(rounds.values_list("name", flat=True)))
+
+
+def _drop_doubles(project: Project, imported: User, heir: User) -> None:
+    """Rows that both have, and that one person can have only once. Of two sightings the first counts."""
+    seen = Sighting.objects.filter(round__project=project)
+    same = seen.filter(document=OuterRef("document"), round=OuterRef("round"))
+    seen.filter(Exists(same.filter(user=imported, created__lt=OuterRef("created"))), user=heir).delete()
+    seen.filter(Exists(same.filter(user=heir)), user=imported).delete()
+    dismissed = Dismissal.objects.filter(project=project)
+    alike = dismissed.filter(owner=heir, kind=OuterRef("kind"), subject=OuterRef("subject"))
+    dismissed.filter(Exists(alike), owner=imported).delete()

@@ -1,0 +1,61 @@
+"""The site admins' page of accounts."""
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Prefetch, Q
+from django.db.models.functions import Lower
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import get_object_or_404, redirect, render
+
+from accounts.links import back_with, link_to, new_link, shown
+from accounts.mail import can_mail_links
+from accounts.models import User
+from accounts.views import page_methods
+from corpus.access import site_admin
+from corpus.forms import posted_id, refusal_shown
+from corpus.models import Member
+from termsmith.administration import resets
+from termsmith.administration.site_accounts import set_active, set_site_admin
+
+_SWITCHES = {
+    "deactivate": (set_active, False, "is deactivated"),
+    "reactivate": (set_active, True, "is active again"),
+    "promote": (set_site_admin, True, "is a site admin"),
+    "demote": (set_site_admin, False, "is no longer a site admin"),
+}
+
+
+@page_methods
+def accounts(request: HttpRequest) -> HttpResponse:
+    admin = site_admin(request)
+    if request.method == "POST":
+        with refusal_shown(request):
+            return _act(request, admin)
+    words = request.GET.get("q", "").strip()[:200]
+    memberships = Member.objects.select_related("project").order_by("project__name")
+    found = User.objects.filter(Q(username__icontains=words) | Q(email__icontains=words))
+    found = found.order_by(Lower("username")).prefetch_related(Prefetch("memberships", memberships))
+    context = {
+        "page": Paginator(found, 50).get_page(request.GET.get("page")),
+        "words": words,
+        "link": new_link(request),
+        "hours": resets.HANDED_HOURS,
+        "has_mail": can_mail_links(),
+    }
+    return shown(request, render(request, "administration/accounts.html", context))
+
+
+def _act(request: HttpRequest, admin: User) -> HttpResponse:
+    if "reset" in request.POST:
+        account = get_object_or_404(User, pk=posted_id(request, "reset"))
+        link = link_to(request, "reset", resets.hand_out(account, admin))
+        messages.success(request, f"The link below is for {account.username}.")
+        return back_with(request, link)
+    for button, (switch, value, outcome) in _SWITCHES.items():
+        if button in request.POST:
+            account = get_object_or_404(User, pk=posted_id(request, button))
+            switch(account, value, admin)
+            messages.success(request, f"{account.username} {outcome}.")
+            if account == admin and not value:
+                return redirect("projects")
+    return HttpResponseRedirect(request.get_full_path())

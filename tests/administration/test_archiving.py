@@ -1,0 +1,98 @@
+"""An archived project can be read by every route, and changed by none."""
+
+from dataclasses import replace
+
+import pytest
+from django.conf import settings
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
+
+from corpus.archiving import set_archived
+from corpus.faults import Refused
+from exchange.import_plan import Options
+from exchange.uploads import keep_files, queue_upload
+from jobs.models import Job
+from jobs.running import run
+from termsmith.cli import main
+from tests.adjudicate.desk import Desk
+from tests.administration.stored import command, everything, logged
+from tests.routes.test_routes import ROUTES, parameters_by_route, values  # noqa: F401
+
+# What reading may write: caches and the jobs that fill them, and who has seen what.
+READING = ("Session", "Job", "Sighting", "Tally", "Listed", "Likeness", "Mention", "Report", "Comparison")
+OUTSIDE_PROJECTS = {"secret", "version"}
+
+
+def test_every_route_still_reads_and_none_writes(team, values, client):  # noqa: F811
+    client.force_login(team.member("owner", "admin", "adjudicator"))
+    Job.objects.update(state="failed", owner=team.access("owner").user)
+    urls = {
+        name: reverse(name, kwargs={key: values.get(f"{name} {key}", values.get(key)) for key in keys})
+        + ROUTES[name].query
+        for name, keys in parameters_by_route().items()
+        if keys and keys[0] not in OUTSIDE_PROJECTS and not name.startswith("site-")
+    }
+    set_archived(team.project, True, None)
+    before, wrong = everything(*READING), []
+    for name, url in urls.items():
+        for method in ("get", "post", "put", "patch", "delete"):
+            response = getattr(client, method)(url, content_type="application/json")
+            if method == "get":
+                is_right = response.status_code in (200, 302, 403, 405)
+            elif name in settings.OPEN_WHEN_ARCHIVED:
+                is_right = response.status_code != 409
+            else:
+                is_right = response.status_code == 405 or (
+                    response.status_code == 409 and "is archived" in response.text
+                )
+            wrong += [] if is_right else [(name, method, response.status_code)]
+    assert wrong == []
+    assert everything(*READING) == before
+
+
+def test_every_command_still_reads_and_none_writes(team, tmp_path, monkeypatch):
+    Desk(team, ann="[Pea soup|tech].", bo="Pea [soup|tech].")
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "new.txt").write_text("Tea.")
+    (tmp_path / "guideline.json").write_text(command("guideline", "study").stdout)
+    reading = [
+        "agreement",
+        "stats",
+        "conflicts",
+        "vocabulary",
+        "consistency",
+        "concordance soup",
+        "guideline",
+    ]
+    reading += ["policy prefer:ann", "export out --unresolved drop", "archive"]
+    writing = ["import new.txt", "assign cy", "sample --size 1 --seed 1 --round r", "round main close"]
+    writing += ["round main reopen", "guideline --load guideline.json", "release 1 r.zip --unresolved drop"]
+    writing += ["claim ann bo", "delete --round main --confirm main"]
+    on_a_project = {
+        name for name, each in main.commands.items() if "project" in [p.name for p in each.params]
+    }
+    assert {line.split()[0] for line in reading + writing} == on_a_project
+    command("archive", "study")
+    before = everything(*READING)
+    for line in reading + writing:
+        name, *rest = line.split()
+        said = command(name, "study", *rest, status=int(line in writing)).stderr
+        assert line in reading or "is archived" in said, line
+    assert everything(*READING) == before
+    command("archive", "study", "--undo")
+    command("import", "study", "new.txt")
+    assert [words.split()[0] for _, words in logged("projects")] == ["Created", "Archived", "Brought"]
+
+
+def test_archiving_waits_for_a_job_and_one_that_is_tried_again_afterwards_fails_with_the_reason(team):
+    team.member("ada", "admin")
+    upload = keep_files(team.access("ada"), [SimpleUploadedFile("a.txt", b"Tea.")], Options(), "en")
+    job = queue_upload(team.access("ada"), replace(upload, is_preview=False))
+    with pytest.raises(Refused, match=r"\(import\) is still queued"):
+        set_archived(team.project, True, None)
+    Job.objects.update(state="cancelled")
+    set_archived(team.project, True, None)
+    Job.objects.update(state="queued")
+    run(job.pk)
+    assert "is archived" in Job.objects.get().error
+    assert not team.project.documents.exists()

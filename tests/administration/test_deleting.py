@@ -1,0 +1,127 @@
+"""Deleting takes all of a project or a round, nothing else, and only when its name is typed."""
+
+from uuid import uuid4
+
+import pytest
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+from django.db.models.signals import post_init
+
+from adjudicate.in_bulk import apply_policy
+from adjudicate.reporting.reports import write_report
+from adjudicate.training import start_training
+from annotate import picking
+from annotate.models import RoundDocument, Sheet, Term
+from corpus.archiving import set_archived
+from corpus.faults import Refused
+from corpus.models import Document
+from corpus.team import invite
+from exchange.releases.edition import Edition
+from exchange.releases.publishing import make_release
+from jobs.models import Job
+from termsmith.administration import deleting
+from tests.adjudicate.desk import Desk
+from tests.administration.stored import command, everything, logged
+from tests.team import Team
+
+
+def filled(team):
+    """Gives a project rows of most kinds, and returns its release."""
+    admin = team.member("ada", "admin")
+    Desk(team, ann="[Pea soup|tech].", bo="Pea [soup|tech].").correct("Pea", "Bean")
+    team.assigned("ann", "d2", "[Tea|tech].")
+    picking.exclude(team.entry("d2"), "unusable", replace=False)
+    apply_policy(None, team.round, uuid4(), "prefer:ann")
+    write_report(team.round)
+    invite(team.project, admin, ["annotator"])
+    return make_release(team.project, ["main"], Edition("1", "drop"))[0]
+
+
+def test_a_project_goes_with_its_jobs_and_files_and_leaves_another_as_it_was(transactional_db, client):
+    kept = filled(Team("other"))
+    before, team = everything("Event", "Session", "User"), Team()
+    release, upload = filled(team), default_storage.save("uploads/x", ContentFile(b"x"))
+    start_training(team.round, team.member("cy"), 1, 1)
+    Job.objects.create(
+        kind="import", scope=team.project.scope, state="failed", parameters={"stored": [upload]}
+    )
+    Job.objects.create(kind="index", scope=team.project.scope)
+    set_archived(team.project, True, None)
+    client.force_login(team.access("ada").user)
+    assert "2 documents" in client.get("/p/study/delete/").text
+    assert client.post("/p/study/delete/", {"name": " study "}).url == "/"
+    assert everything("Event", "Session", "User") == before
+    assert [default_storage.exists(name) for name in (release.file, upload, kept.file)] == [
+        False,
+        False,
+        True,
+    ]
+    assert logged("projects")[-1][1].startswith(
+        "Deleted the project “study”: 2 documents, 2 rounds, 4 sheets"
+    )
+
+
+def test_a_round_goes_and_its_documents_releases_and_other_rounds_stay(team, client):
+    release = filled(team)
+    team.finished("ann", "d1", "[Bean soup|lr].", round="second")
+    client.force_login(team.member("ada", "admin"))
+    last_sheet, download = team.assigned("bo", "d3", "Pie.").pk, f"/p/study/releases/{release.pk}/download/"
+    archive, before = client.get(download).getvalue(), everything()
+    client.post(f"/p/study/rounds/{team.round.pk}/delete/", {"name": "main"})
+    after = everything()
+    assert all(
+        after[name] == before[name] for name in ("Document", "AppliedCorrection", "Release", "Guideline")
+    )
+    assert not any(after[name] for name in ("Decision", "Listed", "Report", "Comparison"))
+    assert (Term.objects.count(), team.round.entries.count()) == (1, 0)
+    assert client.get(download).getvalue() == archive
+    for page in ("", "agreement/", "conflicts/", "releases/", f"releases/{release.pk}/", "export/", "terms/"):
+        assert client.get(f"/p/study/{page}", follow=True).status_code == 200
+    # A browser may still hold changes for the old id.
+    assert team.assigned("bo", "d3").pk > last_sheet
+
+
+def test_nothing_goes_without_the_name_under_a_job_or_while_a_round_is_needed(team):
+    filled(team)
+    lesson = start_training(team.round, team.member("cy"), 1, 1)
+    before = everything()
+    for arguments, reason in {
+        (): "would delete the project study: 2 documents",
+        ("--confirm", "Study"): "type the name exactly: study",
+        ("--round", "main", "--confirm", "study"): "type the name exactly: main",
+        ("--round", "", "--confirm", "study"): "has no round",
+        ("--round", "main", "--confirm", "main"): "build on round main: cy in training",
+    }.items():
+        assert reason in command("delete", "study", *arguments, status=1).stderr
+    job = Job.objects.create(kind="import", scope=team.project.scope, state="running")
+    for arguments in (["--confirm", "study"], ["--round", lesson.name, "--confirm", lesson.name]):
+        assert "is still running" in command("delete", "study", *arguments, status=1).stderr
+    job.delete()
+    assert everything() == before
+
+
+def test_a_failure_at_the_very_end_leaves_every_row_and_file(transactional_db, monkeypatch):
+    team = Team()
+    release, before = filled(team), everything()
+
+    def leave_a_loose_end(*arguments):
+        RoundDocument.objects.create(round_id=10**9, document_id=10**9)
+
+    monkeypatch.setattr(deleting, "record", leave_a_loose_end)
+    with pytest.raises(Refused, match="Nothing was deleted"):
+        deleting.delete_project(team.project, "study", None)
+    assert (everything(), default_storage.exists(release.file)) == (before, True)
+
+
+def test_no_document_sheet_or_term_is_loaded_to_be_deleted(team):
+    filled(team)
+    loaded = set()
+
+    def note(sender, **more):
+        loaded.add(sender)
+
+    post_init.connect(note)
+    deleting.delete_project(team.project, "study", None)
+    post_init.disconnect(note)
+    assert loaded.isdisjoint({Document, RoundDocument, Sheet, Term})
+    assert not Term.objects.exists()

@@ -1,0 +1,126 @@
+"""Invitations, tokens, removing people, and what site admins do to accounts."""
+
+import json
+import re
+from functools import partial
+
+import pytest
+from django.test import Client
+
+from accounts.models import User
+from accounts.tokens import new_token, owner_of
+from annotate.leaving import remove_member
+from corpus.faults import Refused
+from corpus.team import accept, annotator_named, invite, open_invitation
+from termsmith.administration.site_accounts import set_active, set_site_admin
+from tests.adjudicate.desk import Desk
+from tests.administration.moments import later, refusals, together
+from tests.administration.stored import command, everything, logged
+from tests.team import PASSWORD, Team, stored
+
+
+def site_admins(*names):
+    return [User.objects.create_superuser(name, password=PASSWORD) for name in names]
+
+
+def test_an_invitations_link_is_shown_once_and_stored_nowhere_and_its_taker_may_give_an_address(team, client):
+    client.force_login(team.member("ada", "admin"))
+    client.post("/p/study/team/", {"roles": ["annotator"]})
+    meanwhile = str(everything()) + str(dict(client.session))
+    path, secret = re.search(r"(/join/(\w+)/)", client.get("/p/study/team/").text).groups()
+    assert secret not in meanwhile + client.get("/p/study/team/").text
+    Client().post(
+        path, {"username": "bo", "password1": PASSWORD, "password2": PASSWORD, "email": "bo@example.org"}
+    )
+    assert User.objects.named("bo").email == "bo@example.org"
+
+
+def test_of_those_who_accept_at_once_only_one_gets_in_or_gets_the_account(transactional_db):
+    teams = [Team(), Team("other")]
+    admin, _ = (team.member("ada", "admin") for team in teams)
+    secret = invite(teams[0].project, admin, ["annotator"])
+    joins = [partial(accept, open_invitation(secret), User(username=n), save_user=True) for n in "xyz"]
+    assert (refusals(together(*joins)), User.objects.count()) == (2, 2)
+    imported, _ = (annotator_named(team.project, "ann", []) for team in teams)
+    links = [open_invitation(invite(team.project, admin, ["annotator"], imported)) for team in teams]
+    for link in links:
+        link.account.set_password(PASSWORD)
+    assert refusals(together(*(partial(accept, link, link.account, save_user=True) for link in links))) == 1
+
+
+def test_a_token_costs_one_query_and_its_use_is_written_down_once_an_hour(
+    team, django_assert_num_queries, monkeypatch
+):
+    ann = team.member("ann")
+    secret, times = new_token(ann), []
+    for minutes, queries in ((0, 2), (59, 1), (2, 2), (0, 1)):
+        later(monkeypatch, minutes=minutes)
+        with django_assert_num_queries(queries):
+            assert owner_of(secret).browser_key == ann.browser_key
+        times.append(ann.tokens.get().used)
+    assert times[0] == times[1] < times[2] == times[3]
+
+
+def test_tokens_are_made_listed_and_revoked_by_command(team):
+    team.member("ann"), team.member("bo")
+    secrets = [
+        command("token", name, "--label", "nightly\nexport").stdout.strip() for name in ("ann", "ann", "bo")
+    ]
+    first, second = json.loads(command("tokens", "ann", "--json").stdout)["tokens"]
+    assert (first["label"], first["used"]) == ("nightly export", None)
+    assert "has no token" in command("tokens", "bo", "--revoke", first["id"], status=1).stderr
+    assert command("tokens", "ann", "--revoke", first["id"]).stdout.startswith(f"{second['id']}\tmade ")
+    assert [bool(owner_of(secret)) for secret in secrets] == [False, True, True]
+    command("tokens", "ann", "--revoke-all")
+    assert [bool(owner_of(secret)) for secret in secrets] == [False, False, True]
+
+
+def test_a_removed_person_loses_every_way_in_and_their_work_and_decisions_stay(team, client):
+    desk = Desk(team, ann="[Pea soup|tech].", bo="Pea [soup|tech].")
+    desk.decide("[Pea soup|tech].")
+    begun, _ = team.assigned("ann", "d2", "[Tea|tech]."), team.assigned("ann", "d3", "Bread.")
+    ann, bo, ada = team.member("ann", "admin"), team.member("bo"), team.member("ada", "admin")
+    secret, bearer = invite(team.project, ann, ["admin"]), {"Authorization": f"Bearer {new_token(ann)}"}
+    client.force_login(ada)
+    client.post(
+        f"/p/study/team/{ann.memberships.get().pk}/", {"remove": "", "take_back": "on", "takers": [bo.pk]}
+    )
+    assert (desk.gold, desk.open, stored(begun)) == ("[Pea soup|tech].", [], "[Tea|tech].")
+    assert sorted(ann.sheets.values_list("status", flat=True)) == ["done", "skipped"]
+    assert bo.sheets.filter(status="todo").count() == 2
+    for path in ("/api/v1/projects/study/sheets/", f"/api/v1/sheets/{begun.pk}/"):
+        assert Client().get(path, headers=bearer).status_code == 404
+    assert logged("roles")[-1] == ("ada", "Removed ann, who was annotator, admin.")
+    team.member("ann", "admin")
+    assert open_invitation(secret) is None
+
+
+def test_unfinished_sheets_can_be_left_for_somebody_who_will_come_back(team):
+    sheet = team.assigned("ann", "d", "[Tea|tech].")
+    remove_member(sheet.annotator.memberships.get(), None, take_back=False)
+    assert team.sheet("ann", "d").status == "in_progress"
+
+
+def test_a_deactivated_account_can_do_nothing_until_it_is_reactivated(team, client):
+    ann, own = team.member("ann", "admin"), Client()
+    own.force_login(ann)
+    token, secret = new_token(ann), invite(team.project, ann, ["annotator"])
+    client.force_login(*site_admins("root"))
+    for button, works in (("deactivate", False), ("reactivate", True)):
+        client.post("/site/accounts/", {button: ann.pk})
+        signs_in = Client().post("/sign-in/", {"username": "ann", "password": PASSWORD}).status_code == 302
+        is_in = own.get("/account/").status_code == 200
+        assert [signs_in, is_in, bool(owner_of(token)), bool(open_invitation(secret))] == [works] * 4
+    assert [actor for actor, _ in logged("accounts")] == ["root", "root"]
+
+
+@pytest.mark.parametrize("switch", [set_active, set_site_admin])
+def test_the_last_site_admin_stays_even_if_the_last_two_remove_each_other_at_once(transactional_db, switch):
+    one, other = site_admins("one", "other")
+    assert refusals(together(partial(switch, one, False, other), partial(switch, other, False, one))) == 1
+    assert User.objects.filter(is_superuser=True, is_active=True).count() == 1
+
+
+def test_an_imported_account_cannot_be_a_site_admin(team):
+    with pytest.raises(Refused, match="cannot sign in"):
+        set_site_admin(annotator_named(team.project, "imported", []), True, None)
