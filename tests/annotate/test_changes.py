@@ -3,8 +3,10 @@
 from uuid import uuid4
 
 import pytest
+from django.db import connection
 from django.utils import timezone
 
+from annotate.assigning import assign_by_name
 from annotate.correcting import rewrite_block
 from annotate.lifecycle import apply_late
 from annotate.models import Round
@@ -252,3 +254,21 @@ def test_a_batch_of_new_terms_takes_as_many_queries_however_long(
     with django_assert_num_queries(14):
         client.post(f"/api/v1/sheets/{sheet.pk}/changes/", body, "application/json")
     assert sheet.terms.count() == 2 * number
+
+
+@pytest.mark.once
+def test_a_save_costs_sqlite_no_more_steps_for_a_long_queue(team, send):
+    def steps(change):
+        taken = []
+        connection.connection.set_progress_handler(lambda: taken.append(1), 1)
+        try:
+            send(change)
+        finally:
+            connection.connection.set_progress_handler(None, 1)
+        return len(taken)
+
+    send(add(0, 1))
+    alone = steps(add(13, 19))
+    team.import_files({f"more{number}.txt": f"Text {number}." for number in range(100)})
+    assign_by_name("study", "main", ["ann"])
+    assert steps(add(25, 36)) < alone + 100
