@@ -18,6 +18,7 @@ LOOPBACK_ONLY = ("--no-proxy-server", f"--host-resolver-rules=MAP * ~NOTFOUND, E
 _PATIENCE_MS = 120_000
 # Nobody reads an abstract faster. A page may finish loading, or load ahead, meanwhile.
 _READING_MS = 1500
+_OPENER_POLICY = "Cross-Origin-Opener-Policy"
 _BLANK = '<link rel="icon" href="data:,">'
 _WATCH = Path(__file__).with_name("watch.js").read_text()
 
@@ -33,6 +34,9 @@ class Reader:
         # What the page asked other hosts for, in vain.
         self.blocked: set[str] = set()
         self._pressed = 0.0
+        # Between pages whose opener policies differ, Chromium starts another process.
+        policy = person.get(tool.page(person)).headers.get(_OPENER_POLICY, "unsafe-none")
+        self._blank_headers = {"Content-Type": "text/html", _OPENER_POLICY: policy}
 
     def opening(self) -> float:
         """Milliseconds from the start of the navigation, in a profile that has cached nothing."""
@@ -76,7 +80,7 @@ class Reader:
             context.on("console", self._note_key)
             page = context.new_page()
             # Starting a profile and a tab's process is not the page's cost. This page never reaches the tool.
-            page.route("/blank", lambda route: route.fulfill(content_type="text/html", body=_BLANK))
+            page.route("/blank", lambda route: route.fulfill(headers=self._blank_headers, body=_BLANK))
             page.goto("/blank")
             page.unroute("/blank")
             page.wait_for_timeout(1000)
