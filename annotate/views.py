@@ -1,5 +1,7 @@
 """An annotator's queue, and the workbench."""
 
+from functools import lru_cache
+
 from django.core.paginator import Paginator
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
@@ -16,6 +18,9 @@ from annotate.queue import FILTERS, own_sheets, progress, sheet_json, where_left
 from annotate.rules import sections
 from corpus.access import Access, project_page, show
 from corpus.models import Role
+
+# Rendering a guideline takes a fifth of the workbench's time, and all of a round's pages show the same one.
+_sections = lru_cache(maxsize=8)(sections)
 
 
 @project_page(Role.ANNOTATOR)
@@ -66,5 +71,5 @@ def workbench(request: HttpRequest, sheet_id: int) -> HttpResponse:
         round=round,
         data=data,
         news=guideline_news(access, round),
-        sections=sections(round.guideline.text),
+        sections=_sections(round.guideline.text),
     )

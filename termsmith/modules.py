@@ -5,6 +5,7 @@ plain ES modules for Node and the checkers, within what this joiner knows: named
 `export` before a declaration, and no cycles.
 """
 
+import gzip
 import posixpath
 import re
 from functools import cache
@@ -31,9 +32,11 @@ register = template.Library()
 
 
 @register.simple_tag
-def module(name: str) -> SafeString:
+def module(name: str, *, draws_page: bool = False) -> SafeString:
+    """With `draws_page`, the browser waits for the script, and does not first paint an empty page."""
     address = static(name) if settings.DEBUG else reverse("script", args=[settings.STATIC_VERSION, name])
-    return format_html('<script type="module" src="{}"></script>', address)
+    blocking = SafeString(' blocking="render"' if draws_page else "")
+    return format_html('<script type="module" src="{}"{}></script>', address, blocking)
 
 
 @login_not_required
@@ -41,8 +44,20 @@ def module(name: str) -> SafeString:
 def script(request: HttpRequest, version: str, name: str) -> HttpResponse:
     if version != settings.STATIC_VERSION or name not in sources():
         raise Http404("There is no such script.")
-    headers = {"Cache-Control": f"public, max-age={settings.WHITENOISE_MAX_AGE}, immutable"}
-    return HttpResponse(joined(name), "text/javascript; charset=utf-8", headers=headers)
+    headers = {
+        "Content-Type": "text/javascript; charset=utf-8",
+        "Cache-Control": f"public, max-age={settings.WHITENOISE_MAX_AGE}, immutable",
+        "Vary": "Accept-Encoding",
+    }
+    if "gzip" in request.headers.get("Accept-Encoding", ""):
+        return HttpResponse(_compressed(name), headers=headers | {"Content-Encoding": "gzip"})
+    return HttpResponse(joined(name), headers=headers)
+
+
+@cache
+def _compressed(name: str) -> bytes:
+    """Once, where the middleware would do it for each browser while its page waits."""
+    return gzip.compress(joined(name).encode())
 
 
 @cache

@@ -1,3 +1,4 @@
+import gzip
 import re
 
 import pytest
@@ -44,3 +45,11 @@ def test_only_this_versions_own_scripts_are_served_and_for_good(client):
     assert "immutable" in client.get(f"{here}/annotate/workbench.js")["Cache-Control"]
     for url in (f"{here}/../manage.py", f"{here}/termsmith/tokens.css", "/scripts/0/annotate/workbench.js"):
         assert client.get(url).status_code == 404
+
+
+def test_a_script_is_the_same_whether_or_not_it_comes_compressed(client):
+    url = f"/scripts/{settings.STATIC_VERSION}/annotate/workbench.js"
+    plain, packed = client.get(url), client.get(url, headers={"Accept-Encoding": "gzip, br"})
+    assert (plain.get("Content-Encoding"), packed["Content-Encoding"]) == (None, "gzip")
+    assert gzip.decompress(packed.content) == plain.content
+    assert "Accept-Encoding" in packed["Vary"]
