@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import chain
 from typing import Any
 
 from django.db import connection, transaction
@@ -77,17 +78,16 @@ def filling(tables: Tables) -> Iterator[None]:
         _run(f"ALTER TABLE {table} ADD CONSTRAINT {key} {definition}")
 
 
-def insert(model: type[Model], rows: Iterable[tuple[Any, ...]]) -> None:
+def insert(model: type[Model], batches: Iterable[list[tuple[Any, ...]]]) -> None:
     columns = [connection.ops.quote_name(str(field.column)) for field in columns_of(model).values()]
     target = f"{_name(model)} ({', '.join(columns)})"
     with connection.cursor() as cursor, connection.wrap_database_errors:
         if _is_sqlite():
-            cursor.cursor.executemany(
-                f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(columns))})", rows
-            )
+            for rows in batches:  # Given an iterator, Django would keep every row until the last.
+                cursor.executemany(f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(columns))})", rows)
         else:
             with cursor.cursor.copy(f"COPY {target} FROM STDIN") as copy:
-                for row in rows:
+                for row in chain.from_iterable(batches):
                     copy.write_row(row)
 
 

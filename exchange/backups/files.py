@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from tempfile import TemporaryFile
 
+from django.conf import settings
 from django.core.files import File
 from django.core.files.storage import default_storage
 
@@ -50,7 +51,7 @@ def put_back(backup: Backup, added: list[str], progress: Progress) -> None:
             added.append(name)
         elif _digest(name) == member.sha256:
             continue
-        with TemporaryFile() as copy:
+        with TemporaryFile(dir=settings.HOME) as copy:
             copy.writelines(backup.chunks(FILES + name))
             default_storage.delete(name)  # Or the new one would be given another name.
             default_storage.save(name, File(copy))

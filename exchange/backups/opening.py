@@ -40,6 +40,8 @@ T = TypeVar("T", Manifest, Member, Table)
 _MANIFEST_BYTES = 50 * limits.MEGABYTE
 # At the level that backups are written with, even a file of zeros shrinks less than this.
 _MOST_EXPANSION = 250
+# A zip ends with this record, whose last field is the length of the comment after it.
+_END_RECORD, _END_RECORD_BYTES = b"PK\x05\x06", 22
 # What a file manager leaves in a folder, or adds to a zip.
 _LITTER = re.compile(r"(.*/)?(\.DS_Store|\._[^/]*|Thumbs\.db|desktop\.ini)|__MACOSX/.*", re.IGNORECASE)
 _DAMAGE = (OSError, zipfile.BadZipFile, zlib.error, struct.error, EOFError, RuntimeError, ValueError)
@@ -170,9 +172,12 @@ def _root(path: Path, found: dict[str, _Found]) -> str:
 
 def _has_broken_seal(path: Path) -> bool:
     with path.open("rb") as stream:
-        due, last = seal_for(stream), stream.read(SEAL_BYTES)
-    # A zip that another program made has neither half of a seal.
-    return last != due and (SEAL in last or last.endswith(due.removeprefix(SEAL)))
+        due = seal_for(stream)
+        stream.seek(-SEAL_BYTES - _END_RECORD_BYTES, 2)
+        end = stream.read()
+    # A zip that another program made has neither the seal's words nor a comment of its length.
+    stated = end.rpartition(_END_RECORD)[2][16:18]
+    return not end.endswith(due) and (SEAL in end or stated == SEAL_BYTES.to_bytes(2, "little"))
 
 
 def _check_format(path: Path, given: dict[str, Any]) -> None:

@@ -93,11 +93,11 @@ def _fill(backup: Backup, tables: Tables, progress: Progress) -> None:
     listed = backup.manifest.tables
     done, total = 0, sum(table.rows for table in listed.values())
 
-    def each_row(label: str) -> Iterator[tuple[Any, ...]]:
+    def batches_of(label: str) -> Iterator[list[tuple[Any, ...]]]:
         nonlocal done
         due = done + listed[label].rows
         for batch in rows.read(tables[label], backup.chunks(table_path(label))):
-            yield from batch
+            yield batch
             done += len(batch)
             progress("Restoring rows", done, total)
         if done != due:
@@ -108,7 +108,7 @@ def _fill(backup: Backup, tables: Tables, progress: Progress) -> None:
             databases.empty(tables)
             for label, model in tables.items():
                 try:
-                    databases.insert(model, each_row(label))
+                    databases.insert(model, batches_of(label))
                     databases.continue_after(model, listed[label].last_id)
                 except rows.BadRow as error:
                     raise Damaged(backup.path, f"{table_path(label)}, {error}.") from None

@@ -40,7 +40,6 @@ def backup(out: Path) -> None:
 
     if out.suffix.lower() != ".zip" or out.is_dir():
         raise Refused(f"A backup is a zip, and {out} is none. Name a file that ends in .zip.")
-    _stop_tidily()
     # An older version's data is copied as it is: this may be the backup before the upgrade.
     load_django()
     if out.resolve().is_relative_to(settings.MEDIA_ROOT):
@@ -49,7 +48,7 @@ def backup(out: Path) -> None:
         )
     if not Schema().applied:
         start_django()
-    with progress_bar() as progress:
+    with _stopping_tidily(), progress_bar() as progress:
         made = save_backup(out, progress)
     if made.is_empty:
         say("warning: This installation has no data. Check TERMSMITH_HOME and TERMSMITH_DATABASE_URL.")
@@ -66,8 +65,7 @@ def restore(path: Path, check: bool) -> None:
     from exchange.backups.opening import opened
     from termsmith.startup import alone, load_django
 
-    _stop_tidily()
-    with opened(path) as source, _scratch_installation() if check else nullcontext():
+    with _stopping_tidily(), opened(path) as source, _scratch_installation() if check else nullcontext():
         load_django()
         from exchange.backups import restoring
 
@@ -88,9 +86,14 @@ def _scratch_installation() -> Iterator[None]:
         yield
 
 
-def _stop_tidily() -> None:
+@contextmanager
+def _stopping_tidily() -> Iterator[None]:
     """Take `kill` and `docker stop` as Ctrl-C, so that no draft stays behind."""
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, usual)
 
 
 COMMANDS = [migrate, backup, restore]
