@@ -3,7 +3,7 @@
 from django.db import transaction
 from django.db.models import QuerySet
 
-from accounts.models import SetupLink, User
+from accounts.models import Event, SetupLink, User
 from accounts.secrets import digest_of, new_secret
 
 
@@ -33,6 +33,10 @@ def create_first_admin(secret: str, user: User) -> bool:
     if used:
         user.is_superuser = True
         user.save()
+        name = user.username
+        Event.objects.create(
+            actor=name, kind=Event.Kind.ROLES, subject=name, words=f"{name} became the first site admin."
+        )
     return bool(used)
 
 

@@ -39,12 +39,19 @@ def annotator_named(project: Project, name: str, notes: list[str], asked_by: Use
             raise Refused(f"{quoted(name)} cannot be an annotator's name. {error.messages[0]}") from None
         user.save()
         notes.append(f"Created the account {user.username}. It has no password until it is invited.")
-    elif asked_by and not asked_by.is_superuser and not project.members.filter(user=user).exists():
+    elif asked_by and not asked_by.is_superuser and _is_outsider(project, user):
         raise Refused(
             f"The name {quoted(name)} belongs to somebody outside this project. Invite them, or use another."
         )
     add_roles(project, user, [Role.ANNOTATOR], asked_by)
     return user
+
+
+def _is_outsider(project: Project, user: User) -> bool:
+    """An imported annotator whose projects have all been deleted is nobody's, and free for a new import."""
+    if user.has_usable_password() or user.is_superuser or user.tokens.exists() or user.memberships.exists():
+        return not project.members.filter(user=user).exists()
+    return False
 
 
 def members_with(project: Project, role: Role) -> list[User]:

@@ -2,6 +2,7 @@
 
 import logging
 import unicodedata
+from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -60,7 +61,7 @@ def delete_project(project: Project, typed: str, by: User | None) -> None:
         lock(project)
         require_no_changing_job(project)
         words = f"Deleted the project {quoted(project.name)}: {', '.join(contents_of_project(project))}."
-        _wait_for_writers(project.documents.all())
+        _wait_for_writers(RoundDocument.with_excluded.filter(round__project=project))
         _delete_jobs(Job.objects.filter(scope=project.scope))
         _delete_files(project.releases.values_list("file", flat=True))
         _delete(Project.objects.filter(pk=project.pk))
@@ -79,8 +80,7 @@ def delete_round(round: Round, typed: str, by: User | None) -> None:
             raise Refused(reason)
         require_no_changing_job(project)
         words = f"Deleted round {round.name}: {', '.join(contents_of_round(round))}."
-        entries = RoundDocument.with_excluded.filter(round=round)
-        _wait_for_writers(Document.objects.filter(pk__in=entries.values("document")))
+        _wait_for_writers(RoundDocument.with_excluded.filter(round=round))
         _delete_jobs(_jobs_about(round))
         forget_comparisons(project, {round.name})
         _delete(Round.objects.filter(pk=round.pk))
@@ -115,11 +115,12 @@ def _all_or_nothing() -> Iterator[None]:
         raise Refused("Nothing was deleted, because somebody was working there. Try again.") from None
 
 
-def _wait_for_writers(documents: QuerySet[Document]) -> None:
-    """A document's row is the lock for its sheets and decisions. On SQLite the transaction is."""
+def _wait_for_writers(entries: QuerySet[RoundDocument]) -> None:
+    """A document's row locks its sheets and decisions, and an entry's its index. SQLite has one lock."""
     if connection.features.has_select_for_update:
-        for _ in documents.select_for_update(no_key=True).order_by("pk").values_list("pk").iterator():
-            pass
+        for rows in (Document.objects.filter(pk__in=entries.values("document")), entries):
+            locked = rows.select_for_update(no_key=True, of=["self"]).order_by("pk")
+            deque(locked.values_list("pk").iterator(), maxlen=0)
 
 
 def _delete(rows: QuerySet[Any]) -> None:

@@ -1,5 +1,6 @@
 """An archived project can be read by every route, and changed by none."""
 
+import json
 from dataclasses import replace
 
 import pytest
@@ -20,6 +21,7 @@ from tests.routes.test_routes import ROUTES, parameters_by_route, values  # noqa
 
 # What reading may write: caches and the jobs that fill them, and who has seen what.
 READING = ("Session", "Job", "Sighting", "Tally", "Listed", "Likeness", "Mention", "Report", "Comparison")
+BATCH = json.dumps({"revision": 0, "changes": [{"id": "0" * 32, "op": "finish"}]})
 OUTSIDE_PROJECTS = {"secret", "version"}
 
 
@@ -33,10 +35,10 @@ def test_every_route_still_reads_and_none_writes(team, values, client):  # noqa:
         if keys and keys[0] not in OUTSIDE_PROJECTS and not name.startswith("site-")
     }
     set_archived(team.project, True, None)
-    before, wrong = everything(*READING), []
+    before, wrong = everything(*READING, "LateBatch"), []
     for name, url in urls.items():
         for method in ("get", "post", "put", "patch", "delete"):
-            response = getattr(client, method)(url, content_type="application/json")
+            response = client.generic(method.upper(), url, BATCH, "application/json")
             if method == "get":
                 is_right = response.status_code in (200, 302, 403, 405)
             elif name in settings.OPEN_WHEN_ARCHIVED:
@@ -47,7 +49,8 @@ def test_every_route_still_reads_and_none_writes(team, values, client):  # noqa:
                 )
             wrong += [] if is_right else [(name, method, response.status_code)]
     assert wrong == []
-    assert everything(*READING) == before
+    assert everything(*READING, "LateBatch") == before
+    assert team.sheet("owner", "tea").late_batches.count() == 1
 
 
 def test_every_command_still_reads_and_none_writes(team, tmp_path, monkeypatch):

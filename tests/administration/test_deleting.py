@@ -1,5 +1,6 @@
 """Deleting takes all of a project or a round, nothing else, and only when its name is typed."""
 
+from functools import partial
 from uuid import uuid4
 
 import pytest
@@ -11,18 +12,20 @@ from adjudicate.in_bulk import apply_policy
 from adjudicate.reporting.reports import write_report
 from adjudicate.training import start_training
 from annotate import picking
+from annotate.changes import apply_changes
 from annotate.models import RoundDocument, Sheet, Term
 from corpus.archiving import set_archived
 from corpus.faults import Refused
 from corpus.models import Document
-from corpus.team import invite
+from corpus.team import annotator_named, invite
 from exchange.releases.edition import Edition
 from exchange.releases.publishing import make_release
 from jobs.models import Job
 from termsmith.administration import deleting
 from tests.adjudicate.desk import Desk
+from tests.administration.moments import together
 from tests.administration.stored import command, everything, logged
-from tests.team import Team
+from tests.team import Team, add
 
 
 def filled(team):
@@ -124,4 +127,21 @@ def test_no_document_sheet_or_term_is_loaded_to_be_deleted(team):
     deleting.delete_project(team.project, "study", None)
     post_init.disconnect(note)
     assert loaded.isdisjoint({Document, RoundDocument, Sheet, Term})
+    assert not Term.objects.exists()
+
+
+def test_a_projects_admin_can_import_again_under_a_name_that_a_deletion_left_over(team):
+    first = annotator_named(team.project, "imported", [])
+    deleting.delete_project(team.project, "study", None)
+    anew = Team()
+    assert annotator_named(anew.project, "imported", [], anew.member("ada", "admin")) == first
+
+
+def test_a_save_that_meets_a_deletion_is_applied_or_refused_and_leaves_nothing(transactional_db):
+    team = Team()
+    for name in ("ann", "bo", "cy"):
+        team.assigned(name, "d", "Pea soup.")
+    sheets = Sheet.objects.select_related("entry")
+    saves = [partial(apply_changes, sheet, 0, [{"id": uuid4(), **add(0, 3)}]) for sheet in sheets]
+    assert together(partial(deleting.delete_round, team.round, "main", None), *saves)[0] is None
     assert not Term.objects.exists()
