@@ -4,10 +4,13 @@ from django.db import models
 from django.utils import timezone
 
 from accounts.models import User
+from jobs.presence import BrokerDown, living_workers
 
 MOST_ATTEMPTS = 3
 # For this long, a job that did not succeed keeps its files and can be tried again.
 RETRY_WITHIN = timedelta(days=7)
+
+_PATIENCE = timedelta(seconds=10)
 
 
 class Job(models.Model):
@@ -54,6 +57,21 @@ class Job(models.Model):
         return self.state in self.UNSUCCESSFUL and timezone.now() - self.heartbeat < RETRY_WITHIN
 
     @property
+    def is_silent(self) -> bool:
+        return self.state == self.State.RUNNING and timezone.now() - self.heartbeat > _PATIENCE
+
+    @property
     def is_overdue(self) -> bool:
         """Whether it has waited so long that a worker may be missing."""
-        return self.state == self.State.QUEUED and (timezone.now() - self.created).total_seconds() > 20
+        return self.state == self.State.QUEUED and timezone.now() - self.created > _PATIENCE
+
+    @property
+    def why_waiting(self) -> str:
+        if not self.is_overdue:
+            return ""
+        try:
+            if living_workers():
+                return "The workers are busy. This job runs as soon as one is free."
+        except BrokerDown:
+            return "The broker cannot be reached. This job runs as soon as it is back."
+        return "No worker is alive. This job runs as soon as there is one: “termsmith worker” starts it."
