@@ -37,7 +37,7 @@ def in_order(jobs: QuerySet[Job]) -> QuerySet[Job]:
 def lines(jobs: Iterable[Job], reader: User) -> list[Line]:
     jobs = list(jobs)
     projects = {project.scope: project for project in Project.objects.all()}
-    # A job's own refusal can quote the terms in somebody's files, which the reader may have still to annotate.
+    # A job's refusal can quote the terms in somebody's files, which the reader may have still to annotate.
     others = Job.objects.filter(pk__in=[job.pk for job in jobs], owner__isnull=False).exclude(owner=reader)
     private = set(others.filter(result__has_key="details").values_list("pk", flat=True))
     return [

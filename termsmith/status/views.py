@@ -48,9 +48,18 @@ def _status(request: HttpRequest, jobs: QuerySet[Job], **context: Any) -> HttpRe
         return HttpResponseRedirect(request.get_full_path())
     state = request.GET.get("state", "")
     state = state if state in Job.State.values else ""
-    page = Paginator(in_order(jobs.filter(state=state) if state else jobs), 30).get_page(request.GET.get("page"))
-    context |= {"page": page, "lines": lines(page, signed_in(request)), "state": state, "states": Job.State.choices}
-    return render(request, "termsmith/status/page.html", context | {"vitals": vitals(), "version": __version__})
+    page = Paginator(in_order(jobs.filter(state=state) if state else jobs), 30).get_page(
+        request.GET.get("page")
+    )
+    context |= {
+        "page": page,
+        "lines": lines(page, signed_in(request)),
+        "state": state,
+        "states": Job.State.choices,
+    }
+    return render(
+        request, "termsmith/status/page.html", context | {"vitals": vitals(), "version": __version__}
+    )
 
 
 def _act(request: HttpRequest, jobs: QuerySet[Job]) -> None:

@@ -33,7 +33,9 @@ def _database() -> Vital:
     given = connection.settings_dict
     with connection.cursor() as cursor:
         if connection.vendor == "sqlite":
-            cursor.execute("SELECT sqlite_version(), page_count * page_size FROM pragma_page_count, pragma_page_size")
+            cursor.execute(
+                "SELECT sqlite_version(), page_count * page_size FROM pragma_page_count, pragma_page_size"
+            )
             place = f"in {given['NAME']}"
         else:
             cursor.execute("SELECT current_setting('server_version'), pg_database_size(current_database())")
@@ -48,7 +50,9 @@ def _disk() -> Vital:
     detail = f"{filesizeformat(free)} free for {settings.HOME}"
     if free >= LOW_DISK_BYTES:
         return Vital("Disk", "has room", detail)
-    trouble = "The disk is nearly full. Once it is full, work waits in people's browsers until there is room again."
+    trouble = (
+        "The disk is nearly full. Once it is full, work waits in people's browsers until there is room again."
+    )
     return Vital("Disk", "nearly full", detail, trouble)
 
 

@@ -1,67 +1,22 @@
+import errno
 import threading
-from datetime import timedelta
 
 import pytest
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
-from django.db import connection, transaction
+from django.db import OperationalError, connection, transaction
 from django.utils import timezone
 
-from jobs import running, sweeping
-from jobs.celery import run_job
+from jobs import sweeping
 from jobs.control import NotPossible, retry
 from jobs.models import MOST_ATTEMPTS, RETRY_WITHIN, Job
 from jobs.queueing import enqueue
 from jobs.running import JobFailed, run
 from jobs.sweeping import sweep
+from tests.jobs.rows import AN_HOUR, fresh, raising, ran, silent_job
 from tests.servers import eventually
 
-pytestmark = pytest.mark.django_db
-AN_HOUR = timedelta(hours=1)
-
-
-@pytest.fixture
-def job_that(monkeypatch):
-    """Queues a job that runs the function given."""
-
-    def queue(function, **fields):
-        monkeypatch.setattr(running, "import_string", lambda path: function)
-        return Job.objects.create(kind="agreement", scope="test", **fields)
-
-    return queue
-
-
-@pytest.fixture(autouse=True)
-def sent(monkeypatch):
-    """The ids that the broker was given."""
-    ids = []
-    monkeypatch.setattr(run_job, "delay", ids.append)
-    return ids
-
-
-@pytest.fixture
-def no_grace(monkeypatch):
-    monkeypatch.setattr(sweeping, "BEAT_SECONDS", 0)
-
-
-def fresh(job):
-    return Job.objects.get(pk=job.pk)
-
-
-def ran(job):
-    run(job.pk)
-    return fresh(job)
-
-
-def raising(error):
-    def function(job, progress):
-        raise error
-
-    return function
-
-
-def silent_job(state, attempts=0):
-    return Job.objects.create(state=state, attempts=attempts, heartbeat=timezone.now() - AN_HOUR)
+pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("sent")]
 
 
 def test_a_job_is_sent_only_once_its_row_is_committed(sent, django_capture_on_commit_callbacks):
@@ -214,3 +169,32 @@ def test_only_a_job_that_has_long_been_queued_is_overdue():
     long_ago = timezone.now() - AN_HOUR
     jobs = [Job(created=long_ago), Job(created=timezone.now()), Job(created=long_ago, state="running")]
     assert [job.is_overdue for job in jobs] == [True, False, False]
+
+
+@pytest.mark.parametrize(
+    ("error", "cause"),
+    [
+        (OperationalError("the server closed the connection"), "The database could not be used."),
+        (OSError(errno.ENOSPC, "No space left on device"), "The disk is full."),
+    ],
+)
+@pytest.mark.django_db(transaction=True)
+def test_an_outage_has_a_job_run_again_and_is_named_if_it_lasts(job_that, no_grace, error, cause):
+    job, states = job_that(raising(error)), []
+    for _ in range(MOST_ATTEMPTS):
+        run(job.pk)
+        Job.objects.update(heartbeat=timezone.now() - AN_HOUR)
+        sweep()
+        states.append(fresh(job).state)
+    assert states == ["queued", "queued", "failed"]
+    assert fresh(job).error == f"This job was interrupted 3 times. {cause}"
+
+
+def test_one_broken_source_of_jobs_does_not_silence_the_others(settings, monkeypatch, caplog):
+    called = []
+    sources = {"broken": lambda: 1 / 0, "sound": lambda: called.append("sound")}
+    settings.JOB_SOURCES = list(sources)
+    monkeypatch.setattr(sweeping, "import_string", sources.get)
+    sweep()
+    assert called == ["sound"]
+    assert "broken failed" in caplog.text

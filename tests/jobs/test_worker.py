@@ -11,6 +11,7 @@ from redis import Redis
 
 from adjudicate.models import Report
 from jobs.models import Job
+from jobs.presence import living_workers
 from tests import servers
 from tests.installation import Installation
 
@@ -48,7 +49,7 @@ def worker(installation):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
     with subprocess.Popen(command, env=installation.environment, **pipes) as process:
         try:
-            yield
+            yield process
         finally:
             process.send_signal(signal.SIGINT)
             output, _ = process.communicate()
@@ -67,25 +68,34 @@ def reported_f():
     return Report.objects.get().figures["pairs"][0]["overall_f"]
 
 
-def test_a_job_runs_through_the_embedded_broker(installed):
+@pytest.mark.once
+def test_a_job_runs_through_the_embedded_broker_and_the_worker_is_heard_until_it_stops(installed):
     queue_report(installed())
-    with worker(installed()):
+    with worker(installed()) as process:
         assert reported_f() == 0.5
+        assert [(each.pid, each.processes) for each in living_workers()] == [(process.pid, 1)]
+    assert living_workers() == []
 
 
+@pytest.mark.once
 def test_a_worker_refreshes_a_report_without_being_asked(installed):
     with worker(installed()):
         servers.eventually(Job.objects.exists)
         assert reported_f() == 0.5
 
 
+@pytest.mark.once
 def test_a_job_runs_through_redis(installed, redis_url):
     installation = installed(TERMSMITH_BROKER_URL=redis_url)
     queue_report(installation)
     with Redis.from_url(redis_url) as redis:
         assert redis.llen("celery") == 1
+    assert "No worker is alive" in installation.run("health", "--worker", status=1).stderr
     with worker(installation):
         assert reported_f() == 0.5
+        installation.run("health", "--worker")
+    with Redis.from_url(redis_url) as redis:
+        assert redis.keys("termsmith:worker:*") == []
 
 
 @pytest.mark.once

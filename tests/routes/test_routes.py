@@ -16,12 +16,12 @@ from corpus.team import invite
 from exchange.releases.edition import Edition
 from exchange.releases.publishing import make_release
 from jobs.queueing import enqueue
-from tests.routes import api, people, work
+from tests.routes import api, people, site, work
 from tests.routes.visitors import ANYBODY, REVIEWERS
 from tests.team import Team, add, change
 
 OPEN_WORK, FINISHED_WORK = "note-on-open-work", "note-on-finished-work"
-ROUTES = work.ROUTES | people.ROUTES | api.ROUTES
+ROUTES = work.ROUTES | people.ROUTES | api.ROUTES | site.ROUTES
 
 
 def parameters_by_route(resolver=None, outer=()):
@@ -76,6 +76,7 @@ def values(team):
         **work.values(team),
         **people.values(team),
         **api.values(team),
+        **site.values(team),
     }
 
 

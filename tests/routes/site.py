@@ -1,0 +1,16 @@
+"""The pages about the installation and its jobs."""
+
+from accounts.models import User
+from jobs.queueing import enqueue
+from tests.routes.visitors import ADMIN, OWNER, Route
+
+ROUTES = {
+    "site-status": Route(set()),
+    "project-status": Route(ADMIN),
+    "job-cancel": Route(OWNER),
+}
+
+
+def values(team):
+    """What these addresses need beyond the common values."""
+    return {"job-cancel job_id": enqueue("score", team.project.scope, User.objects.named("owner"), {}).pk}
