@@ -8,7 +8,7 @@ from itertools import count
 from typing import Any
 
 from celery.exceptions import CPendingDeprecationWarning, SecurityWarning
-from celery.signals import worker_ready
+from celery.signals import worker_ready, worker_shutting_down
 
 from jobs.celery import app, sweep_jobs
 from jobs.presence import ANNOUNCE_SECONDS, Worker, announce, withdraw
@@ -31,12 +31,15 @@ def work(processes: int, version: str, *, keeps_processes: bool = True) -> int:
     app.conf.worker_pool = "prefork" if keeps_processes else "threads"
     clock = _Clock(Worker.this_one(processes, version))
     worker_ready.connect(clock.begin)
+    was_asked = threading.Event()
+    worker_shutting_down.connect(lambda **signal: was_asked.set(), weak=False)
     alone = dict.fromkeys(["without_gossip", "without_mingle", "without_heartbeat"], True)
     # Not through Celery's command line, which loads a whole interactive shell.
     worker = app.Worker(concurrency=processes, loglevel=logging.WARNING, quiet=True, **alone)
     try:
         worker.start()
-        return int(worker.exitcode or 0)
+        # Celery counts Ctrl-C as a failure.
+        return 0 if was_asked.is_set() else int(worker.exitcode or 0)
     finally:
         clock.end()
 
