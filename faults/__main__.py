@@ -13,10 +13,10 @@ from pathlib import Path
 import click
 
 from benchmarks.commands import reference_corpus
+from benchmarks.services import Broken, until
+from benchmarks.setups import Setup, prepared
 from faults.annotators import Annotator, Tally
 from faults.scenarios import FAULTS, Scene
-from faults.services import Broken, until
-from faults.setups import Setup, prepared
 from termsmith.startup import start_django
 
 _IN_OWN_NAMESPACE = "FAULTS_IN_OWN_NAMESPACE"

@@ -15,8 +15,8 @@ from django.utils import timezone
 from accounts.models import User
 from accounts.tokens import new_token
 from annotate.setup import create_project
+from benchmarks.services import Broken, until
 from corpus.database import snapshot
-from faults.services import Broken, until
 from jobs.models import Job
 
 T = TypeVar("T")

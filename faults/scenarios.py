@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING
 import psutil
 from redis import Redis
 
+from benchmarks.services import Broken, family, is_alive, kill, until
+from benchmarks.setups import Setup
 from faults.annotators import Annotator
-from faults.services import Broken, family, is_alive, kill, until
-from faults.setups import Setup
 
 if TYPE_CHECKING:  # It needs Django set up, and the list of faults is wanted before that.
     from faults.imports import Import

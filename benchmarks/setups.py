@@ -10,9 +10,10 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from faults.services import Service, until
+from benchmarks.commands import ROOT
+from benchmarks.services import Service, until
 
-ROOT = Path(__file__).resolve().parent.parent
+TERMSMITH = (sys.executable, "-P", "-m", "termsmith")
 
 
 @dataclass(slots=True)
@@ -36,11 +37,10 @@ class Setup:
         return service
 
     def start_termsmith(self) -> None:
-        command = [sys.executable, "-P", "-m", "termsmith"]
         options = ["--no-worker", "--web-processes", "2"] if self.postgres else []
-        self.serve = self.start("serve", *command, "serve", "--port", str(self.port), *options)
+        self.serve = self.start("serve", *TERMSMITH, "serve", "--port", str(self.port), *options)
         if self.postgres:
-            self.workers = [self.start(f"worker-{n}", *command, "worker") for n in (1, 2)]
+            self.workers = [self.start(f"worker-{n}", *TERMSMITH, "worker") for n in (1, 2)]
         until("the server is ready", lambda: "is ready" in self.serve.log.read_text())
 
 
