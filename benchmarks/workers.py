@@ -1,7 +1,8 @@
 """Jobs a minute with one worker and with two, on PostgreSQL and Redis: `python -m benchmarks.workers`.
 
 Each worker has one process. A batch is 12 imports of one annotator's ACL RD-TEC 2.0 files, each into a
-project of its own, or the reports of 12 such projects with both annotators. Exits with 1 if the aim is missed.
+project of its own, or the reports of 12 such projects with both annotators.
+Exits with 1 if the aim is missed.
 """
 
 import io
