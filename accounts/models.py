@@ -150,7 +150,7 @@ class Event(models.Model):
             )
         ]
 
-    def save(self, **kwargs: Any) -> None:  # type: ignore[override]
+    def save(self, **kwargs: Any) -> None:
         if not self._state.adding:
             raise TypeError(_ONLY_ADDED)
         super().save(**kwargs)

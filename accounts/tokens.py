@@ -30,7 +30,7 @@ def owner_of(secret: str) -> User | None:
     digest, now = digest_of(secret), timezone.now()
     recently = connection.ops.adapt_datetimefield_value(now - USE_PRECISION)
     for user in User.objects.raw(_OWNER, [recently, digest]):
-        if user.is_use_news:
+        if vars(user)["is_use_news"]:
             with suppress(DatabaseError):  # On a full disk, reading must still work.
                 Token.objects.filter(digest=digest).update(used=now)
         return user

@@ -89,8 +89,14 @@ def account(request: HttpRequest) -> HttpResponse:
             messages.success(request, "The token is revoked.")
         return redirect("account")
     token = new_token(user, label.cleaned_data["label"]) if label.is_valid() else None
-    context = {"password": password, "address": address, "label": TokenForm() if token else label}
-    context |= {"token": token, "tokens": user.tokens.order_by("pk"), "has_mail": can_mail_links()}
+    context = {
+        "password": password,
+        "address": address,
+        "has_mail": can_mail_links(),
+        "label": TokenForm() if token else label,
+        "token": token,
+        "tokens": user.tokens.order_by("pk"),
+    }
     return render(request, "accounts/account.html", context)
 
 
