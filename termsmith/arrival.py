@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cache, lru_cache
 from ipaddress import ip_address
 from typing import Any
 
@@ -29,7 +29,8 @@ def check_arrival(get_response: Handler) -> Handler:
         problem = None if request.path.startswith(static) else _problem(request, site)
         if problem is None:
             return get_response(request)
-        logger.warning("Refused a request from %s. %s", request.META.get("REMOTE_ADDR"), problem.detail)
+        if not request.path.startswith("/scripts/"):  # The page that explains it asks for one.
+            logger.warning("Refused a request from %s. %s", request.META.get("REMOTE_ADDR"), problem.detail)
         response = answer(request, problem)
         if "HTTP_X_TERMSMITH_USER" in request.META:
             response.status_code = 503  # An open page sets refused work aside, but sends this again.
@@ -42,11 +43,21 @@ def _see_through(meta: dict[str, Any], proxies: int, site: str) -> None:
     if hops := meta.get("HTTP_X_FORWARDED_FOR"):
         # Each proxy adds on the right. Whatever is further left, the client may have written.
         meta["REMOTE_ADDR"] = _address(hops.split(",")[-proxies:][0]) or meta.get("REMOTE_ADDR", "")
+    elif "HTTP_X_FORWARDED_PROTO" in meta:
+        warn_once_of_unnamed_clients()
     if site and "HTTP_X_FORWARDED_PROTO" in meta:
         # Many proxies drop the port, or name their upstream. Links must name the site all the same.
         name = name_in(f"://{meta.get('HTTP_HOST', '')}")
         if name in LOOPBACK or name == name_in(site):
             meta["HTTP_HOST"] = site.partition("://")[2]
+
+
+@cache
+def warn_once_of_unnamed_clients() -> None:
+    logger.warning(
+        "The proxy does not say whose request it passes on, so everybody shares one limit on signing in. "
+        "In nginx, add `proxy_set_header X-Forwarded-For $proxy_add_x_forwarded_for;`"
+    )
 
 
 @lru_cache(maxsize=256)

@@ -5,12 +5,13 @@ import sys
 import pytest
 
 from termsmith.addresses import host_names, proxy_count, site_url
+from termsmith.arrival import warn_once_of_unnamed_clients
 from termsmith.home import BadSetting
 from tests.installation import Installation
 from tests.needs import ROOT
 
 SITE = "https://terms.example.org"
-PROXIED = {"Host": "terms.example.org", "X-Forwarded-Proto": "https"}
+PROXIED = {"Host": "terms.example.org", "X-Forwarded-Proto": "https", "X-Forwarded-For": "192.0.2.1"}
 
 
 @pytest.mark.parametrize(
@@ -90,6 +91,14 @@ def test_links_name_the_site_whatever_the_proxy_makes_of_the_host(db, configured
     assert response.wsgi_request.build_absolute_uri("/") == f"{SITE}:8443/"
     assert response.cookies["termsmith_csrf"]["secure"]
     assert response["Strict-Transport-Security"].startswith("max-age=31536000")
+
+
+def test_a_proxy_that_does_not_name_the_client_is_logged_once(db, configured, log):
+    warn_once_of_unnamed_clients.cache_clear()
+    client = configured(URL=SITE)
+    for _ in range(2):
+        assert client.get("/healthz", headers=PROXIED | {"X-Forwarded-For": ""}).status_code == 200
+    assert log.text.count("proxy_set_header X-Forwarded-For") == 1
 
 
 def test_plain_http_through_the_proxy_is_sent_on_to_https(configured):
