@@ -19,7 +19,7 @@ _SECRETS = re.compile(
             rf"((?:/|%2F)(?:{_LINKS})(?:/|%2F))[^\s'\"]+",
             r"(://[^\s/:]*:)(?!\d+(?:[/\s]|$))\S{1,500}(?=@)",
             r"(\bBearer +)[\w.~+/=-]{16,}",
-            r"(\b(?:termsmith_session|termsmith_csrf|csrfmiddlewaretoken|password)=)[^\s;&]+",
+            r"(\b(?:termsmith_(?:session|csrf|known_\w+)|csrfmiddlewaretoken|password)=)[^\s;&]+",
         ]
     ),
     re.IGNORECASE,

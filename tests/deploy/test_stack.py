@@ -84,10 +84,8 @@ def test_links_and_cookies_are_for_https_and_signing_in_works(stack, day):
     again = TlsVisitor(stack)
     page = again.submit(again.ask("/p/study/"), "username", username="bo")
     assert page.url == f"{stack.url}/p/study/"
-    assert {each.name: each.secure for each in again.cookies} == {
-        "termsmith_csrf": True,
-        "termsmith_session": True,
-    }
+    assert {"termsmith_csrf", "termsmith_session"} <= {each.name for each in again.cookies}
+    assert all(each.secure for each in again.cookies)
     assert page.headers.get_all("Content-Security-Policy") == [POLICY]
     assert page.headers["Strict-Transport-Security"]
 
