@@ -26,7 +26,8 @@ _IN_OWN_NAMESPACE = "FAULTS_IN_OWN_NAMESPACE"
 @click.argument("setup_name", metavar="default|team", type=click.Choice(["default", "team"]))
 @click.argument("names", nargs=-1, metavar="[FAULT]...", type=click.Choice(list(FAULTS)))
 @click.option("--abstracts", type=click.Path(exists=True, path_type=Path), help="A zip to import instead.")
-def main(setup_name: str, names: Sequence[str], abstracts: Path | None) -> None:
+@click.option("--logs", type=click.Path(exists=True, path_type=Path), help="Instead of a new folder.")
+def main(setup_name: str, names: Sequence[str], abstracts: Path | None, logs: Path | None) -> None:
     """Break an installation while twenty annotators save and 8,662 abstracts are imported."""
     is_team = setup_name == "team"
     if "database" in names and not is_team:
@@ -34,7 +35,7 @@ def main(setup_name: str, names: Sequence[str], abstracts: Path | None) -> None:
     names = names or [name for name in FAULTS if is_team or name != "database"]
     abstracts = (abstracts or reference_corpus() / "all_abstracts.zip").resolve()
     with _folder(is_small="disk" in names) as folder:
-        logs = Path(tempfile.mkdtemp(prefix="termsmith-faults-logs-"))
+        logs = logs or Path(tempfile.mkdtemp(prefix="termsmith-faults-logs-"))
         click.echo(f"The logs are in {logs}", err=True)
         with prepared(folder, logs, is_team=is_team) as setup:
             try:
