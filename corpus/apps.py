@@ -1,7 +1,9 @@
 from django.apps import AppConfig
 from django.db.backends.signals import connection_created
+from django.db.models.signals import post_migrate, pre_migrate
 
 from corpus.database import widen_batches
+from corpus.used_ids import note_counts, restore_counts
 
 
 class CorpusConfig(AppConfig):
@@ -9,3 +11,5 @@ class CorpusConfig(AppConfig):
 
     def ready(self) -> None:
         connection_created.connect(widen_batches)
+        pre_migrate.connect(note_counts, sender=self)
+        post_migrate.connect(restore_counts, sender=self)

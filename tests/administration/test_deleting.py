@@ -6,6 +6,8 @@ from uuid import uuid4
 import pytest
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
+from django.core.management.sql import emit_post_migrate_signal, emit_pre_migrate_signal
+from django.db import connection
 from django.db.models.signals import post_init
 
 from adjudicate.in_bulk import apply_policy
@@ -145,3 +147,18 @@ def test_a_save_that_meets_a_deletion_is_applied_or_refused_and_leaves_nothing(t
     saves = [partial(apply_changes, sheet, 0, [{"id": uuid4(), **add(0, 3)}]) for sheet in sheets]
     assert together(partial(deleting.delete_round, team.round, "main", None), *saves)[0] is None
     assert not Term.objects.exists()
+
+
+@pytest.mark.once
+@pytest.mark.parametrize("kept", [0, 1])
+def test_a_migration_that_copies_the_table_does_not_free_a_deleted_sheets_id(transactional_db, kept):
+    team = Team()
+    for _ in range(kept):
+        team.finished("ann", "d", "Tea.", round="second")
+    gone = team.assigned("ann", "d", "Tea.").pk
+    deleting.delete_round(team.round, "main", None)
+    emit_pre_migrate_signal(0, False, "default", plan=[])
+    with connection.schema_editor() as editor:
+        editor._remake_table(Sheet)
+    emit_post_migrate_signal(0, False, "default")
+    assert team.assigned("ann", "d").pk > gone
