@@ -143,6 +143,8 @@ class Event(models.Model):
                 ["project_uid", "kind"],
                 ["project_uid", "actor"],
                 ["project"],
+                ["project", "kind"],
+                ["project", "actor"],
                 ["kind"],
                 ["actor", "kind"],
                 ["actor"],

@@ -40,7 +40,8 @@ def events(
     if actor:
         wanted["actor"] = "" if actor == COMMAND_LINE else _spelling(actor)
     if subject:
-        wanted["subject__in"] = {subject, _spelling(subject)}
+        # A query of its own, or SQLite may start from a filter that matches nearly every line.
+        wanted["pk__in"] = Event.objects.filter(subject__in={subject, _spelling(subject)}).values("pk")
     return Event.objects.filter(**wanted).order_by("-pk")
 
 

@@ -130,19 +130,19 @@ def _delete(rows: QuerySet[Any]) -> None:
 
 
 def _jobs_about(round: Round) -> QuerySet[Job]:
+    """Their parameters name rounds by id or by name. A release's job stays with its release."""
     jobs = Job.objects.filter(scope=round.project.scope).exclude(kind="release")
-    named = (round.pk, round.name)
     ids = [
         pk
         for pk, given in jobs.values_list("pk", "parameters").iterator()
-        if any(each in named for each in (given.get("round"), *given.get("rounds", ())))
+        if {round.pk, round.name} & {given.get("round"), *given.get("order", given).get("rounds", ())}
     ]
     return Job.objects.filter(pk__in=ids)
 
 
 def _delete_jobs(jobs: QuerySet[Job]) -> None:
-    for files, uploads in jobs.values_list("files", "parameters__stored"):
-        _delete_files([*files, *(uploads or ())])
+    for files, uploads, export in jobs.values_list("files", "parameters__stored", "result__stored"):
+        _delete_files(filter(None, [*files, *(uploads or ()), export]))
     jobs.delete()
 
 

@@ -22,6 +22,8 @@ from tests.routes.test_routes import ROUTES, parameters_by_route, values  # noqa
 # What reading may write: caches and the jobs that fill them, and who has seen what.
 READING = ("Session", "Job", "Sighting", "Tally", "Listed", "Likeness", "Mention", "Report", "Comparison")
 BATCH = json.dumps({"revision": 0, "changes": [{"id": "0" * 32, "op": "finish"}]})
+# These say so themselves, since some of their methods are open. The API's own tests go through them.
+OPEN_IN_THE_API = {"api-project", "api-archive", "api-unarchive", "api-export", "api-cancel"}
 OUTSIDE_PROJECTS = {"secret", "version"}
 
 
@@ -32,7 +34,10 @@ def test_every_route_still_reads_and_none_writes(team, values, client):  # noqa:
         name: reverse(name, kwargs={key: values.get(f"{name} {key}", values.get(key)) for key in keys})
         + ROUTES[name].query
         for name, keys in parameters_by_route().items()
-        if keys and keys[0] not in OUTSIDE_PROJECTS and not name.startswith("site-")
+        if keys
+        and keys[0] not in OUTSIDE_PROJECTS
+        and not name.startswith("site-")
+        and name not in OPEN_IN_THE_API
     }
     set_archived(team.project, True, None)
     before, wrong = everything(*READING, "LateBatch"), []

@@ -51,16 +51,14 @@ def test_a_project_goes_with_its_jobs_and_files_and_leaves_another_as_it_was(tra
         kind="import", scope=team.project.scope, state="failed", parameters={"stored": [upload]}
     )
     Job.objects.create(kind="index", scope=team.project.scope)
+    export = default_storage.save("exports/x", ContentFile(b"x"))
+    Job.objects.create(kind="export", scope=team.project.scope, state="done", result={"stored": export})
     set_archived(team.project, True, None)
     client.force_login(team.access("ada").user)
     assert "2 documents" in client.get("/p/study/delete/").text
     assert client.post("/p/study/delete/", {"name": " study "}).url == "/"
     assert everything("Event", "Session", "User") == before
-    assert [default_storage.exists(name) for name in (release.file, upload, kept.file)] == [
-        False,
-        False,
-        True,
-    ]
+    assert list(filter(default_storage.exists, [release.file, upload, export, kept.file])) == [kept.file]
     assert logged("projects")[-1][1].startswith(
         "Deleted the project “study”: 2 documents, 2 rounds, 4 sheets"
     )
@@ -71,6 +69,8 @@ def test_a_round_goes_and_its_documents_releases_and_other_rounds_stay(team, cli
     team.finished("ann", "d1", "[Bean soup|lr].", round="second")
     client.force_login(team.member("ada", "admin"))
     last_sheet, download = team.assigned("bo", "d3", "Pie.").pk, f"/p/study/releases/{release.pk}/download/"
+    for given in ({"round": team.round.pk}, {"order": {"rounds": ["main"]}}, {"round": "second"}):
+        Job.objects.create(kind="any", scope=team.project.scope, parameters=given)
     archive, before = client.get(download).getvalue(), everything()
     client.post(f"/p/study/rounds/{team.round.pk}/delete/", {"name": "main"})
     after = everything()
@@ -79,6 +79,7 @@ def test_a_round_goes_and_its_documents_releases_and_other_rounds_stay(team, cli
     )
     assert not any(after[name] for name in ("Decision", "Listed", "Report", "Comparison"))
     assert (Term.objects.count(), team.round.entries.count()) == (1, 0)
+    assert [job["parameters"] for job in after["Job"]] == [{"round": "second"}]
     assert client.get(download).getvalue() == archive
     for page in ("", "agreement/", "conflicts/", "releases/", f"releases/{release.pk}/", "export/", "terms/"):
         assert client.get(f"/p/study/{page}", follow=True).status_code == 200
