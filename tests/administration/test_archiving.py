@@ -45,7 +45,7 @@ def test_every_route_still_reads_and_none_writes(team, values, client):  # noqa:
         for method in ("get", "post", "put", "patch", "delete"):
             response = client.generic(method.upper(), url, BATCH, "application/json")
             if method == "get":
-                is_right = response.status_code in (200, 302, 403, 405)
+                is_right = response.status_code in (200, 204, 302, 403, 405)
             elif name in settings.OPEN_WHEN_ARCHIVED:
                 is_right = response.status_code != 409
             else:

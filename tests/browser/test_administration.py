@@ -36,6 +36,6 @@ def test_an_admin_hands_over_work_resets_a_password_archives_and_deletes(team, v
     expect(page.get_by_text("The project study is deleted.")).to_be_visible()
     page.goto("/site/accounts/")
     assert serious_faults(page) == []
-    page.get_by_role("main").get_by_role("link", name="Audit log").click()
+    page.get_by_role("link", name="Audit log").click()
     expect(page.get_by_role("row", name="root study projects Archived the project.")).to_be_visible()
     assert serious_faults(page) == []
