@@ -90,16 +90,19 @@ def write_backup(stream: IO[bytes], progress: Progress = silently) -> Made:
 
 
 def _attempt(stream: IO[bytes], progress: Progress, *, insists: bool) -> Made:
+    schema = Schema()
+    schema.refuse_newer_data()
+    tables = schema.tables(schema.applied)
     # A file is stored before its row, and deleted after it. So one that the snapshot needs is in this
     # listing or in the next.
     names = _listing()
     with snapshot(), archive.new_zip(stream) as zipped:
-        schema = Schema()
-        schema.refuse_newer_data()
+        # Before the first query: to an earlier snapshot, a table that a migration rewrites looks empty.
+        databases.hold(tables, alone=False)
+        if Schema().applied != schema.applied:
+            raise Refused("The database is being migrated. Back it up when that is over.")
         created = timezone.now().isoformat(timespec="seconds")
         names |= _listing()
-        tables = schema.tables(schema.applied)
-        databases.hold(tables, alone=False)
         version = import_string("termsmith.__version__")  # By name, since that package is above this one.
         manifest = Manifest(version, created, connection.vendor, sorted(schema.applied))
         # The files first: they have little time to vanish, and starting again costs little.

@@ -25,8 +25,8 @@ def restore(backup: Backup, progress: Progress = silently) -> None:
     theirs, ours = _tables_of(backup, schema), schema.tables(schema.applied)
     _refuse_data(ours)
     backup.verify(progress)
-    # In this order, so that the files go again if the commit fails.
-    with files.undone_on_failure() as added, databases.one_transaction():
+    # In this order, so that Ctrl-C during the commit cannot take the files away from rows that are stored.
+    with databases.one_transaction(), files.undone_on_failure() as added:
         databases.hold(ours, alone=True)
         _refuse_data(ours)  # Again, now that nobody can add any.
         if not schema.applied <= set(backup.manifest.migrations):

@@ -13,10 +13,11 @@ from django.views.decorators.http import require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
 from accounts.models import User
-from accounts.views import page_methods, signed_in
+from accounts.views import page_methods
 from annotate.blindness import pending_sheets
 from annotate.models import Sheet
 from corpus import audit
+from corpus.access import site_admin
 from exchange.backups.tasks import KIND, SCOPE, delete_kept, kept
 from jobs.models import Job
 from jobs.queueing import enqueue
@@ -24,7 +25,7 @@ from jobs.queueing import enqueue
 
 @page_methods
 def backups(request: HttpRequest) -> HttpResponse:
-    user, job = _site_admin(request), _latest()
+    user, job = site_admin(request), _latest()
     if request.method == "POST":
         if job and not job.has_ended:
             messages.info(request, "A backup is being made already.")
@@ -41,7 +42,7 @@ def backups(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def progress(request: HttpRequest) -> HttpResponse:
-    _site_admin(request)
+    site_admin(request)
     if (job := _latest()) and not job.has_ended:
         return render(request, "exchange/backups/progress.html", {"job": job})
     return HttpResponseClientRefresh()
@@ -50,7 +51,7 @@ def progress(request: HttpRequest) -> HttpResponse:
 @require_safe
 @never_cache
 def download(request: HttpRequest) -> HttpResponseBase:
-    user = _site_admin(request)
+    user = site_admin(request)
     if why := _why_blind(user):
         raise PermissionDenied(why)
     if (job := kept()) is None:
@@ -65,12 +66,6 @@ def _latest() -> Job | None:
     """One that is under way comes first: it may be an earlier one that is being tried again."""
     jobs = Job.objects.filter(kind=KIND, scope=SCOPE).order_by("heartbeat")
     return jobs.filter(state__in=Job.UNFINISHED).last() or jobs.last()
-
-
-def _site_admin(request: HttpRequest) -> User:
-    if not (user := signed_in(request)).is_superuser:
-        raise PermissionDenied("Only a site admin can make and download backups.")
-    return user
 
 
 def _why_blind(user: User) -> str:

@@ -79,11 +79,17 @@ def restore(path: Path, check: bool) -> None:
 @contextmanager
 def _scratch_installation() -> Iterator[None]:
     """To be entered before Django reads its settings."""
+    from django.db import OperationalError
+
     with TemporaryDirectory(prefix="termsmith-check-") as folder:
         for name in [name for name in os.environ if name.startswith("TERMSMITH_")]:
             del os.environ[name]
         os.environ["TERMSMITH_HOME"] = folder
-        yield
+        try:
+            yield
+        except OperationalError as error:
+            advice = "Set TMPDIR to a folder with room for the whole database."
+            raise Refused(f"The check could not be finished. {advice}", [error]) from None
 
 
 @contextmanager

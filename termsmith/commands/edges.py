@@ -20,6 +20,8 @@ from termsmith.home import BadSetting
 
 P = ParamSpec("P")
 
+_NO_PRIVILEGE_OR_READ_ONLY = ("42501", "25006")
+
 round_option = click.option(
     "--round", "round_name", default="main", show_default=True, metavar="R", help="The round."
 )
@@ -87,11 +89,16 @@ def reaching_database(command: Callable[P, None]) -> Callable[P, None]:
     @may_refuse
     @wraps(command)
     def wrapper(*args: P.args, **kwargs: P.kwargs) -> None:
-        from django.db import OperationalError
+        from django.db import DatabaseError, OperationalError
+        from django.db.migrations.exceptions import MigrationSchemaMissing
 
         try:
             command(*args, **kwargs)
-        except OperationalError as error:
+        except DatabaseError as error:
+            # A damaged SQLite file has no class of its own. The other classes are faults of the program.
+            is_forbidden = getattr(error.__cause__, "sqlstate", "") in _NO_PRIVILEGE_OR_READ_ONLY
+            if not (type(error) in (DatabaseError, OperationalError, MigrationSchemaMissing) or is_forbidden):
+                raise
             advice = "Check TERMSMITH_DATABASE_URL, or the disk that holds TERMSMITH_HOME."
             raise Refused(f"The database cannot be used. {advice}", [str(error).strip()]) from None
 

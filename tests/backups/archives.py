@@ -13,7 +13,10 @@ from exchange.backups import restoring
 from exchange.backups.opening import opened
 from exchange.backups.schema import LEFT_OUT
 
-SETS = sorted(path.parent for path in (Path(__file__).parent.parent / "fixtures").glob("*/expected.json"))
+SETS = sorted(
+    (path.parent for path in (Path(__file__).parent.parent / "fixtures").glob("*/expected.json")),
+    key=lambda folder: [int(number) for number in folder.name.split(".")],
+)
 
 
 def restore(path, progress=silently):

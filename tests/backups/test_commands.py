@@ -120,9 +120,22 @@ def test_a_team_moves_to_postgresql_and_back_and_two_machines_migrate_it_once(
     Document.objects.update(metadata={"z": [1.5, None, "\\N\t\u2028"], "a": 2**70})
     before, there, back = everything(), tmp_path / "there.zip", tmp_path / "new" / "back.zip"
     save_backup(there)
-    assert "1 project, 4 accounts, 6 documents" in one.run("restore", there).stderr
+    assert "2 projects, 5 accounts, 7 documents" in one.run("restore", there).stderr
     one.run("backup", back)
     assert (manifest_of(members(back))["database"], back.stat().st_mode & 0o077) == ("postgresql", 0)
     wipe()
     restore(back)
     assert everything() == before
+
+
+def test_a_database_file_with_a_damaged_page_is_refused_and_gives_no_backup(tmp_path):
+    home = shutil.copytree(SETS[-1] / "data", tmp_path / "home")
+    with closing(sqlite3.connect(home / "termsmith.sqlite3")) as database:
+        query = "SELECT (rootpage - 1) * page_size FROM sqlite_master, pragma_page_size WHERE name = ?"
+        (place,) = database.execute(query, ["annotate_term"]).fetchone()
+    with (home / "termsmith.sqlite3").open("r+b") as file:
+        file.seek(place)
+        file.write(bytes(100))
+    said = Installation(home).run("backup", tmp_path / "b.zip", status=1).stderr
+    assert said.startswith("database disk image is malformed\nThe database cannot be used.")
+    assert list(tmp_path.iterdir()) == [home]

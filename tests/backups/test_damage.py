@@ -107,7 +107,7 @@ def test_rows_and_migrations_that_do_not_fit_are_refused_and_nothing_is_stored(b
         (with_manifest(files, migrations=[m for m in migrations if "session" not in m]), "disagree about"),
         (with_terms(), "line 1: the names of the columns are missing"),
         (with_terms(b'["id"]\n'), "line 1: the columns should be id, "),
-        (with_terms(*lines[:-1]), "should have 20 rows"),
+        (with_terms(*lines[:-1]), f"should have {len(lines) - 1} rows"),
         (with_terms(*lines[:2], b"[1]\n"), "line 3: there should be"),
         (with_terms(*lines[:2], b"\xff\n"), "line 3: it is not a list"),
         (with_terms(*lines[:2], lines[2][:-1]), "line 3: it is cut short"),

@@ -1,6 +1,7 @@
 """Every version opens the data folder, the backup and the release of every version before it."""
 
 import json
+import re
 import shutil
 import sys
 
@@ -30,6 +31,16 @@ def as_recorded(found, folder):
 
 def test_this_version_has_left_a_set():
     assert ".".join(__version__.split(".")[:2]) in [folder.name for folder in SETS]
+
+
+@each_set
+def test_it_tells_nothing_of_the_machine_that_made_it(folder):
+    zips = [members(path) for path in folder.rglob("*.zip")]
+    found = [
+        (folder / "data" / "termsmith.sqlite3").read_bytes(),
+        *(c for each in zips for c in each.values()),
+    ]
+    assert not re.findall(rb"/(?:tmp|home|root|var|Users)/\S*", b" ".join(found))
 
 
 @each_set

@@ -40,7 +40,7 @@ def test_a_backup_has_every_table_and_the_story_leaves_rows_in_each(backup):
 def test_work_goes_on_after_a_restore(backup):
     restore(backup)
     Team("next").finished("model-c", "new", "A new [term|other].")
-    assert Document.objects.count() == 7
+    assert Document.objects.count() == 8
 
 
 def test_the_id_of_a_deleted_row_is_not_given_out_again(wipe, tmp_path):
@@ -142,7 +142,7 @@ def test_an_installation_that_was_only_served_is_empty_and_one_with_an_account_i
     assert everything() == before
     user.delete()
     restore(backup)
-    assert (is_setup_secret(secret), Session.objects.exists(), Project.objects.count()) == (False, False, 1)
+    assert (is_setup_secret(secret), Session.objects.exists(), Project.objects.count()) == (False, False, 2)
 
 
 def test_data_that_arrives_while_the_backup_is_being_checked_is_not_overwritten(backup):
