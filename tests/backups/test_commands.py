@@ -14,6 +14,7 @@ from django.db.migrations.recorder import MigrationRecorder
 from annotate.setup import create_project
 from corpus.faults import Refused
 from corpus.models import Document
+from exchange.backups import making
 from exchange.backups.making import save_backup
 from exchange.backups.schema import Schema
 from exchange.backups.upgrading import guard
@@ -69,6 +70,16 @@ def test_no_command_touches_the_data_of_a_newer_version(backup, tmp_path, monkey
     finally:
         recorder.record_unapplied("corpus", "9999_later")
     assert (everything(), list(tmp_path.iterdir())) == (before, [])
+
+
+def test_no_backup_is_made_across_a_migration(wipe, tmp_path, monkeypatch):
+    recorder = MigrationRecorder(connection)
+    monkeypatch.setattr(making, "stored_names", lambda: recorder.record_applied("corpus", "9999_later") or ())
+    try:
+        with pytest.raises(Refused, match="being migrated"):
+            save_backup(tmp_path / "b.zip")
+    finally:
+        recorder.record_unapplied("corpus", "9999_later")
 
 
 def test_a_backup_that_fails_stops_even_djangos_own_migrate(tmp_path):

@@ -9,7 +9,7 @@ import pytest
 from django.contrib.sessions.models import Session
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
-from django.db import connection, models
+from django.db import connection, models, transaction
 from django.test.utils import isolate_apps
 
 from accounts.first_admin import is_setup_secret, new_setup_secret
@@ -164,6 +164,15 @@ def test_an_interrupted_restore_leaves_nothing_and_takes_no_file_that_was_there(
         with pytest.raises(KeyboardInterrupt):
             restore(backup, interrupt)
         assert everything() == before
+
+
+def test_ctrl_c_that_comes_too_late_to_stop_the_commit_leaves_the_files_too(backup):
+    def interrupt():
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        restore(backup, lambda step, *_: step == "Committing" and transaction.on_commit(interrupt))
+    assert default_storage.exists(Release.objects.get().file)
 
 
 KILLED_AT_THE_END = """
