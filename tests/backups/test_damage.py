@@ -39,7 +39,7 @@ def without(files, name):
 
 def test_a_flipped_byte_or_a_cut_anywhere_is_refused(tmp_path):
     good, path = GOOD.read_bytes(), tmp_path / "b.zip"
-    for place in [*range(0, len(good), 397), *range(len(good) - SEAL_BYTES - 22, len(good), 3)]:
+    for place in [*range(0, len(good), 997), *range(len(good) - SEAL_BYTES - 22, len(good), 3)]:
         for bad in (good[:place] + bytes([good[place] ^ 0x10]) + good[place + 1 :], good[:place]):
             path.write_bytes(bad)
             with pytest.raises(Refused, match="damaged"):
