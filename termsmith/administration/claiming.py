@@ -1,7 +1,7 @@
 """Giving an imported annotator's work, in one project, to the account of the person who did it."""
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import PROTECT, Exists, ForeignKey, Model, OuterRef, Q
 
 from accounts.models import User
 from adjudicate.models import Decision, Dismissal, Report
@@ -17,9 +17,6 @@ from corpus.wording import counted, some
 from exchange.models import Release
 from termsmith.administration.belongings import belongings
 from termsmith.administration.deleting import forget_comparisons
-
-# Membership is handed over by its own rules, and a release never changes.
-_NOT_MOVED = (Member, Invitation, Release)
 
 
 def is_claimable(member: Member) -> bool:
@@ -38,9 +35,8 @@ def claim(project: Project, imported: User, heir: User, by: User | None) -> str:
     _outdate_figures(project, imported)
     _drop_doubles(project, imported, heir)
     for rows in belongings(Project.objects.filter(pk=project.pk)):
-        for field in () if rows.model in _NOT_MOVED else rows.model._meta.concrete_fields:
-            if field.related_model is User:
-                rows.filter(**{field.name: imported}).update(**{field.name: heir})
+        for name in _links_to_move(rows.model):
+            rows.filter(**{name: imported}).update(**{name: heir})
     preferring = Decision.objects.filter(entry__round__project=project, how=_preferring(imported))
     preferring.update(how=_preferring(heir))
     add_roles(project, heir, [Role.ANNOTATOR], by)
@@ -74,6 +70,15 @@ def _require_no_shared_document(project: Project, imported: User, heir: User) ->
             f"{some(places, 3)}, and one person has one sheet for a document in a round. Sheets that "
             "nobody has begun can be taken back, on the round's page."
         )
+
+
+def _links_to_move(model: type[Model]) -> list[str]:
+    if model in (Member, Invitation, Release):
+        return []  # Membership is handed over by its own rules, and a release never changes.
+    links = [f for f in model._meta.fields if isinstance(f, ForeignKey) and f.related_model is User]
+    # Work protects its author from deletion. A cache for one reader does not, and is nobody else's.
+    is_personal = model in (Sighting, Dismissal)
+    return [link.name for link in links if is_personal or link.remote_field.on_delete is PROTECT]
 
 
 def _preferring(user: User) -> str:
