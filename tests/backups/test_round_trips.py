@@ -27,6 +27,11 @@ from tests.team import Team
 
 # Django's groups and permissions, which Termsmith does not use.
 UNUSED = {"auth.group", "auth.group_permissions", "accounts.user_groups", "accounts.user_user_permissions"}
+# Worked out from other rows, and stored only for a large round or a pair of releases.
+CACHES = {
+    *(f"adjudicate.{name}" for name in ("digest", "storedfinding", "storedheadword")),
+    *(f"exchange.{name}" for name in ("contrast", "difference")),
+}
 
 
 def test_a_backup_has_every_table_and_the_story_leaves_rows_in_each(backup):
@@ -34,7 +39,7 @@ def test_a_backup_has_every_table_and_the_story_leaves_rows_in_each(backup):
     tables = schema.tables(schema.applied)
     in_database = set(connection.introspection.table_names()) - {"django_migrations"}
     assert {tables[label]._meta.db_table for label in listed} == in_database
-    assert {label for label in holding_work(listed) if not listed[label]["rows"]} == UNUSED
+    assert {label for label in holding_work(listed) if not listed[label]["rows"]} - CACHES == UNUSED
 
 
 def test_work_goes_on_after_a_restore(backup):
