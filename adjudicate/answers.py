@@ -16,12 +16,12 @@ Terms = tuple[Mark, ...]
 def terms_for(conflict: Conflict, answer: str, *, overlap: bool = False) -> Terms | None:
     """None if the answer does not fit, or leaves a tie."""
     name, _, detail = answer.partition(":")
+    if name in ("side", "prefer"):
+        return conflict.readings.get(detail)
     marked = Counter(marks for marks in conflict.readings.values() if marks)
     match name:
         case "none":
             return ()
-        case "side" | "prefer":
-            return conflict.readings.get(detail)
         case "class" if conflict.kind != "boundary":
             return (Mark(conflict.start, conflict.end, detail),)
         case "class":
@@ -44,6 +44,14 @@ def terms_for(conflict: Conflict, answer: str, *, overlap: bool = False) -> Term
             )
             return None if clash else kept
     return None
+
+
+def shape_of(conflict: Conflict, *, overlap: bool) -> str:
+    """Conflicts of one shape are all kept, all rejected or all left by any policy that names no side."""
+    votes = Counter(mark for marks in conflict.readings.values() for mark in marks).values()
+    ties = (k for k in set(votes) if terms_for(conflict, f"at-least:{k}", overlap=overlap) is None)
+    markers, tie = sum(map(bool, conflict.readings.values())), max(ties, default=0) if len(votes) > 1 else 0
+    return f"{len(conflict.readings)} {markers} {max(votes, default=0)} {tie}"
 
 
 def gist(conflict: Conflict, terms: Sequence[Mark]) -> str:

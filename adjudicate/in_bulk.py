@@ -15,7 +15,8 @@ from adjudicate.batches import Choose, Grounds, add_to_batch, open_batch
 from adjudicate.conflicts import Conflict
 from adjudicate.gold import Case
 from adjudicate.index.building import build_index
-from adjudicate.index.finding import Filters, Index, conflict_of
+from adjudicate.index.fates import FATES, fates
+from adjudicate.index.finding import Index, conflict_of
 from adjudicate.index.rows import signature
 from adjudicate.models import Batch, Listed
 from adjudicate.settlement import Ruling
@@ -37,7 +38,6 @@ class Preview:
 
     counts: Counter[str]
     examples: dict[str, list[tuple[Listed, Terms | None]]]
-    entry_ids: set[int]
 
 
 @transaction.atomic
@@ -78,15 +78,15 @@ def check_policy(round: Round, policy: str) -> None:
 def preview(access: Access | None, round: Round, policy: str) -> Preview:
     """To be read after the index has caught up."""
     check_policy(round, policy)
-    found = Preview(Counter(), {"kept": [], "rejected": [], "left": []}, set())
-    for row in Index(access, round).conflicts(Filters()).iterator(2000):
-        terms = terms_for(conflict_of(row), policy, overlap=round.scheme.overlap)
-        fate = "left" if terms is None else "kept" if terms else "rejected"
-        found.counts[fate] += 1
-        found.entry_ids.update([] if terms is None else [row.entry_id])
-        if found.counts[fate] <= EXAMPLES:
-            found.examples[fate].append((row, terms))
-    return found
+    overlap = round.scheme.overlap
+    counts, found = fates(Index(access, round), policy, overlap=overlap)
+
+    def examples(fate: str) -> list[tuple[Listed, Terms | None]]:
+        ids = list(found[fate].values_list("pk", flat=True)[: min(counts[fate], EXAMPLES)])
+        rows = Listed.objects.filter(pk__in=ids).order_by("entry_id", "start")
+        return [(row, terms_for(conflict_of(row), policy, overlap=overlap)) for row in rows]
+
+    return Preview(counts, {fate: examples(fate) for fate in FATES})
 
 
 def apply_policy(
@@ -94,7 +94,9 @@ def apply_policy(
 ) -> Batch:
     """It goes a few documents at a time. Run again with the same id, it carries on where it stopped."""
     build_index(round, progress)
-    entry_ids = preview(access, round, policy).entry_ids
+    check_policy(round, policy)
+    _, found = fates(Index(access, round), policy, overlap=round.scheme.overlap)
+    entry_ids = set((found["kept"] | found["rejected"]).values_list("entry_id", flat=True).order_by())
     batch, _ = open_batch(round, uid, f"Policy: keep {in_words(policy)}", access.user if access else None)
     choose, grounds = _answering(policy, lambda *_: True), Grounds(f"policy:{policy}")
     add_to_batch(batch, entry_ids, choose, grounds, lambda done: progress("Deciding", done, len(entry_ids)))

@@ -8,24 +8,27 @@ from uuid import uuid4
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.utils import timezone
 
 from adjudicate import in_bulk
-from adjudicate.access import compared_round, visible_entries
+from adjudicate.access import compared_round
 from adjudicate.answers import Terms, in_words, terms_for
 from adjudicate.batches import undo_batch
 from adjudicate.index.building import catch_up
 from adjudicate.index.finding import Index, by_words, conflict_of, described
 from adjudicate.index.lines import line_of
 from adjudicate.index.rows import unpacked
-from adjudicate.index.tallies import TO_REVIEW, tallies, totals, upcoming
+from adjudicate.index.stretches import Stretch, stretch_of
+from adjudicate.index.tallies import TO_REVIEW, totals, upcoming
 from adjudicate.list_forms import FilterForm
-from adjudicate.models import Batch, Listed
+from adjudicate.models import Batch, Decision, Listed, Tally
 from adjudicate.patterns import FAMILIES, title_of
+from adjudicate.reporting.sides import finished_annotators
 from adjudicate.views import citable_rules
 from annotate.blindness import hidden_sheets, record_sightings
 from annotate.models import Round, RoundDocument
@@ -50,7 +53,7 @@ class _Page:
         self.round, self.rounds = compared_round(request, access)
         self.indexing = catch_up(self.round)
         self.index = Index(access, self.round)
-        self.tallies = tallies(visible_entries(access, self.round))
+        self.tallies = self.index.tallies()
         self.annotators = [
             member.user.username
             for member in access.project.members.select_related("user").order_by("user__username")
@@ -59,6 +62,16 @@ class _Page:
 
     def page_of(self, rows: Any, size: int = LINES) -> Any:
         return Paginator(rows, size).get_page(self.request.GET.get("page"))
+
+    def stretch(self, ids: QuerySet[Any, int]) -> Stretch:
+        return stretch_of(ids, self.asked_id("from"))
+
+    def asked_id(self, name: str) -> int:
+        asked = self.request.GET.get(name, "")
+        return int(asked) if asked.isdecimal() and len(asked) < 18 else 0
+
+    def matching(self) -> Stretch:
+        return self.stretch(self.index.conflicts(self.form.filters()).values_list("pk", flat=True))
 
     def lines(self, rows: Iterable[tuple[Listed, Terms | None]]) -> list[dict[str, Any]]:
         """Each row with the terms proposed for it, if any. That the reader has seen them is recorded."""
@@ -83,16 +96,20 @@ class _Page:
 @project_page()
 def conflicts(request: HttpRequest, access: Access) -> HttpResponse:
     page = _Page(request, access)
-    rows = page.page_of(page.index.conflicts(page.form.filters()))
-    return page.show("conflicts", page=rows, lines=page.lines((row, None) for row in rows))
+    stretch = page.matching()
+    ids = page.page_of(stretch.ids)
+    rows = Listed.objects.filter(pk__in=list(ids)).order_by("entry_id", "start", "pk")
+    return page.show("conflicts", page=ids, stretch=stretch, lines=page.lines((row, None) for row in rows))
 
 
 @project_page()
 def groups(request: HttpRequest, access: Access) -> HttpResponse:
     page = _Page(request, access)
     family = request.GET.get("family", "")
-    found = list(page.index.groups(page.form.filters(), family if family in FAMILIES else "")[:GROUPS])
-    return page.show("groups", groups=described(found), most=GROUPS, families=FAMILIES.items(), family=family)
+    stretch = page.matching()
+    found = page.index.groups(page.form.filters(), family if family in FAMILIES else "", stretch.ids)
+    context = {"most": GROUPS, "families": FAMILIES.items(), "family": family, "stretch": stretch}
+    return page.show("groups", groups=described(list(found[:GROUPS])), **context)
 
 
 @project_page()
@@ -102,7 +119,8 @@ def group(request: HttpRequest, access: Access) -> HttpResponse:
         title = title_of(key)
     except ValueError:
         raise Http404("There is no such pattern.") from None
-    ids = page.page_of(page.index.group(key, page.form.filters()), GROUP_LINES)
+    stretch = page.stretch(page.index.group(key, page.form.filters()))
+    ids = page.page_of(stretch.ids, GROUP_LINES)
     rows = by_words(ids)
     lines = page.lines((row, None) for row in rows)
     data = {"url": reverse("api-group", args=[page.round.pk]), "title": title}
@@ -111,7 +129,7 @@ def group(request: HttpRequest, access: Access) -> HttpResponse:
         .filter(author=access.user, undone=None, created__gt=timezone.now() - _RECENT)
         .first()
     )
-    context = {"title": title, "data": data, "rules": citable_rules(access), "last": last}
+    context = {"title": title, "data": data, "rules": citable_rules(access), "last": last, "stretch": stretch}
     return page.show("group", page=ids, lines=lines, answers=_answers(page.round, rows), **context)
 
 
@@ -142,13 +160,13 @@ def _answers(round: Round, rows: list[Listed]) -> list[dict[str, Any]]:
 def documents(request: HttpRequest, access: Access) -> HttpResponse:
     page, only = _Page(request, access), request.GET.get("show", "")
     found = page.tallies.filter({"single": Q(sides=1), "all": Q()}.get(only, Q(open__gt=0)))
-    rows = found.select_related("entry__document").defer("entry__document__string", "entry__document__blocks")
-    to_review = page.tallies.filter(TO_REVIEW).values_list("entry_id", flat=True).first()
+    order = ("is_reviewed", "entry_id")
+    ids = page.page_of(found.order_by(*order).values_list("entry_id", flat=True))
+    rows = Tally.objects.filter(pk__in=list(ids)).select_related("entry__document").order_by(*order)
+    rows = rows.defer("entry__document__string", "entry__document__blocks")
+    to_review = page.tallies.filter(TO_REVIEW).values_list("entry_id", flat=True)
     return page.show(
-        "documents",
-        page=page.page_of(rows.order_by("is_reviewed", "entry_id")),
-        only=only,
-        to_review=to_review,
+        "documents", page=ids, rows=rows, only=only, to_review=only == "single" and to_review.first()
     )
 
 
@@ -171,24 +189,19 @@ def policies(request: HttpRequest, access: Access) -> HttpResponse:
             )
         if policy and not page.indexing:
             found = in_bulk.preview(access, round, policy)
-    sides = sorted(
-        round.entries.filter(sheets__status="done")
-        .values_list("sheets__annotator__username", flat=True)
-        .distinct()
-    )
+    sides = finished_annotators(round)
     names = [
         "single",
         "majority",
         *(f"at-least:{k}" for k in range(1, len(sides) + 1)),
         *(f"prefer:{s}" for s in sides),
     ]
-    asked = request.GET.get("job", "")
     context = {
         "policy": policy,
         "policies": [(name, in_words(name)) for name in names],
         "counts": found and dict(found.counts),
         "examples": found and [(fate, page.lines(rows)) for fate, rows in found.examples.items()],
-        "job": jobs.filter(pk=int(asked)).first() if asked.isdecimal() and len(asked) < 18 else None,
+        "job": jobs.filter(pk=page.asked_id("job")).first(),
     }
     return page.show("policies", **context)
 
@@ -208,4 +221,7 @@ def steps(request: HttpRequest, access: Access) -> HttpResponse:
 
 
 def _steps(round: Round) -> QuerySet[Batch]:
-    return round.batches.select_related("author").annotate(size=Count("decisions")).order_by("-pk")
+    """A subquery, so that only the steps shown have their decisions counted."""
+    sizes = Decision.objects.filter(batch=OuterRef("pk")).values("batch").annotate(size=Count("batch"))
+    size = Coalesce(Subquery(sizes.values("size")), 0)
+    return round.batches.select_related("author").annotate(size=size).order_by("-pk")

@@ -1,6 +1,7 @@
 """Conflicts and terms as JSON."""
 
 from collections import Counter
+from collections.abc import Callable
 from typing import Any
 
 from adjudicate.conflicts import KINDS, Conflict
@@ -28,19 +29,24 @@ def conflict_json(case: Case, conflict: Conflict) -> dict[str, Any]:
     }
 
 
-def open_conflicts(round: Round) -> dict[str, Any]:
-    """Those left undecided on purpose are not open, and are listed apart with their reasons."""
-    found, undecided = [], []
+def open_conflicts(round: Round, take: Callable[[dict[str, Any]], None] | None = None) -> dict[str, Any]:
+    """Those left undecided on purpose are not open, and are listed apart with their reasons.
+
+    With `take`, that gets each open one as it is found, and `conflicts` stays empty.
+    """
+    found: list[dict[str, Any]] = []
+    undecided, kinds = [], Counter[str]()
     for case in each_case(round, in_order(with_finished_sheet(round.entries.all()))):
-        found += [conflict_json(case, conflict) for conflict in case.settlement.open_conflicts()]
+        for conflict in case.settlement.open_conflicts():
+            kinds[conflict.kind] += 1
+            (take or found.append)(conflict_json(case, conflict))
         undecided += [
             conflict_json(case, conflict) | {"reason": case.decisions[ruling.id].reason}
             for conflict in case.settlement.undecided_conflicts()
             if (ruling := case.settlement.ruling_on(conflict))
         ]
-    kinds = Counter(conflict["kind"] for conflict in found)
     return {
-        "open": len(found),
+        "open": kinds.total(),
         "by_kind": {kind: kinds[kind] for kind in KINDS},
         "conflicts": found,
         "undecided": undecided,

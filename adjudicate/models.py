@@ -47,6 +47,11 @@ class Decision(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["entry", "uid"], name="one_decision_per_id")]
+        indexes = [
+            models.Index(
+                fields=["rule", "id"], condition=models.Q(rule__gt="", undone=None), name="decisions_by_rule"
+            )
+        ]
 
 
 class Comment(models.Model):
@@ -92,6 +97,7 @@ class Tally(models.Model):
     """A document's conflicts in numbers. Its rows in the index are true while `version` is the entry's."""
 
     entry = models.OneToOneField(RoundDocument, models.CASCADE, primary_key=True, related_name="tally")
+    round = models.ForeignKey(Round, models.CASCADE, related_name="+", db_index=False)
     version = models.PositiveIntegerField()
     sides = models.PositiveIntegerField()
     total = models.PositiveIntegerField()
@@ -103,17 +109,22 @@ class Tally(models.Model):
     undecided = models.PositiveIntegerField()
     is_reviewed = models.BooleanField()
 
+    class Meta:
+        indexes = [models.Index(fields=["round", "entry"], name="tallies_in_order")]
+
 
 class Indexed(models.Model):
-    entry = models.ForeignKey(RoundDocument, models.CASCADE, related_name="+")
-    round = models.ForeignKey(Round, models.CASCADE, related_name="+", db_index=False)
+    """Written together with its entry's tally, whose constraints stand for those of millions of rows."""
+
+    entry = models.ForeignKey(RoundDocument, models.CASCADE, related_name="+", db_constraint=False)
+    round = models.ForeignKey(Round, models.CASCADE, related_name="+", db_index=False, db_constraint=False)
 
     class Meta:
         abstract = True
 
 
 class Listed(Indexed):
-    """A conflict or an amendment. `classes`, `sides` and `overruled` are made by `index.rows.packed`."""
+    """A conflict or an amendment. Its columns of names are made by `index.rows.packed`."""
 
     start = models.PositiveIntegerField()
     kind = models.CharField(max_length=14)
@@ -121,6 +132,10 @@ class Listed(Indexed):
     year = models.PositiveSmallIntegerField(null=True)
     classes = models.TextField()
     sides = models.TextField()
+    # The sides that marked nothing here.
+    silent = models.TextField()
+    # See `answers.shape_of`.
+    shape = models.CharField(max_length=30)
     # The sides whose reading the gold does not follow.
     overruled = models.TextField()
     rule = models.CharField(max_length=60)
@@ -134,19 +149,32 @@ class Listed(Indexed):
         # With the columns that lists filter by, so that counting reads no line.
         indexes = [
             models.Index(
-                fields=["round", "entry", "start", "state", "kind", "year", "classes", "form"],
+                fields=["round", "entry", "start", "id", "state", "kind", "year", "shape", "classes", "form"],
                 name="conflicts_in_order",
-            )
+            ),
+            models.Index(
+                fields=["round", "shape", "entry", "id"],
+                condition=models.Q(state__in=("open", "returned", "deferred")),
+                name="open_conflicts_by_shape",
+            ),
+            models.Index(
+                fields=["round", "rule", "state", "entry"],
+                condition=models.Q(rule__gt=""),
+                name="conflicts_by_rule",
+            ),
+            models.Index(
+                fields=["round", "entry", "start"],
+                condition=models.Q(comments__gt=0),
+                name="conflicts_discussed",
+            ),
         ]
 
 
 class Likeness(Indexed):
     """A pattern that a conflict shows. Only a person's decision has a `gist`, which makes it a precedent."""
 
-    # Deleted with its entry's other rows, which an index and a constraint would only slow down.
-    listed = models.ForeignKey(
-        Listed, models.DO_NOTHING, related_name="likenesses", db_index=False, db_constraint=False
-    )
+    # Deleted with its entry's other rows.
+    listed = models.ForeignKey(Listed, models.DO_NOTHING, related_name="likenesses", db_constraint=False)
     key = models.TextField()
     # Whether the conflict is open and the pattern holds.
     is_open = models.BooleanField()
@@ -157,8 +185,12 @@ class Likeness(Indexed):
 
     class Meta:
         indexes = [
-            models.Index(fields=["round", "is_open", "key", "gist", "listed"], name="patterns"),
-            models.Index(fields=["round", "form"], name="patterns_by_form"),
+            models.Index(fields=["round", "is_open", "key", "gist", "listed", "entry"], name="patterns"),
+            models.Index(
+                fields=["round", "form", "label", "is_open"],
+                condition=models.Q(form__gt=""),
+                name="patterns_by_form",
+            ),
         ]
 
 
@@ -177,7 +209,9 @@ class Mention(Indexed):
 
     class Meta:
         indexes = [
-            models.Index(fields=["round", "form", "label", "is_agreed", "sides"], name="mentions_by_form")
+            models.Index(
+                fields=["round", "form", "label", "is_agreed", "sides", "entry"], name="mentions_by_form"
+            )
         ]
 
 
@@ -218,3 +252,50 @@ class SheetFix(models.Model):
     author = models.ForeignKey(User, models.PROTECT, related_name="+")
     created = models.DateTimeField(auto_now_add=True)
     undone = models.DateTimeField(null=True)
+
+
+class Digest(models.Model):
+    """A large side's vocabulary and findings, as of `created`. A cache: see `consistency/digests.py`."""
+
+    round = models.ForeignKey(Round, models.CASCADE, related_name="+")
+    side = models.TextField()
+    # Set if it is for one person alone: of their own sheets, or without what they have still to annotate.
+    reader = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
+    stamp = models.JSONField()
+    # The ids of the documents that it rests on, by `id_lists.as_bits`.
+    documents = models.TextField()
+    # The number of findings of each check, stored or not.
+    counts = models.JSONField(default=dict)
+    is_ready = models.BooleanField(default=False)
+    created = models.DateTimeField()
+
+
+class StoredHeadword(models.Model):
+    digest = models.ForeignKey(Digest, models.CASCADE, related_name="+", db_index=False)
+    # 0 for all years together.
+    year = models.PositiveSmallIntegerField()
+    # Its position by frequency, and by the alphabet.
+    rank = models.PositiveIntegerField()
+    place = models.PositiveIntegerField()
+    form = models.TextField()
+    labels = models.TextField()
+    # A `vocabulary.Headword` in JSON.
+    headword = models.TextField()
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["digest", "year", "rank"], name="headwords_by_frequency"),
+            models.Index(fields=["digest", "year", "place"], name="headwords_by_alphabet"),
+        ]
+
+
+class StoredFinding(models.Model):
+    """The most useful of a check have the lowest ids."""
+
+    digest = models.ForeignKey(Digest, models.CASCADE, related_name="findings")
+    # The name of the check.
+    kind = models.CharField(max_length=20)
+    subject = models.TextField()
+    card = models.JSONField()
+    # How many steps had been undone when it was found fixed. One more, and it is looked at again.
+    fixed_at = models.PositiveIntegerField(null=True)

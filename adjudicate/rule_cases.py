@@ -1,52 +1,79 @@
 """The real cases that were decided under each rule of the guideline."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from itertools import islice
 from typing import Any
 
-from adjudicate.access import visible_entries
-from adjudicate.gold import Case, each_case
-from adjudicate.models import Decision
+from django.db.models import Count
+
+from adjudicate.gold import Case, load_cases
+from adjudicate.index.building import catch_up
+from adjudicate.index.finding import Index
+from adjudicate.models import Decision, Listed
 from adjudicate.settlement import Ruling
-from annotate.blindness import may_compare, record_sightings
+from annotate.blindness import hidden_documents, may_compare, record_sightings
 from annotate.models import Round
 from annotate.rounds import rounds_of
 from corpus.access import Access
+from corpus.database import BATCH
 from corpus.wording import ending, opening
 
 SHOWN = 5
 _CONTEXT = 40
 
+Cited = tuple[Round, Case, Ruling]
+
 
 def cases_by_rule(access: Access, rules: Collection[str]) -> dict[str, dict[str, Any]]:
-    """For each rule that has any, how many decisions in force cite it, and the latest of them."""
-    found: dict[str, list[tuple[int, Round, Case, Ruling]]] = defaultdict(list)
-    citing = Decision.objects.filter(rule__in=rules, undone=None)
-    for round in rounds_of(access.project).filter(pk__in=citing.values("entry__round")):
-        entries = visible_entries(access, round).filter(pk__in=citing.values("entry"))
-        for case in each_case(
-            round, list(entries.values_list("pk", flat=True)) if may_compare(access, round) else []
-        ):
-            for ruling in case.settlement.in_force:
-                if (decision := case.decisions[ruling.id]).rule in rules and ruling.outcome in (
-                    "decided",
-                    "amended",
-                ):
-                    found[decision.rule].append((decision.pk, round, case, ruling))
-    shown = {rule: sorted(cases, key=lambda each: -each[0])[:SHOWN] for rule, cases in found.items()}
+    """For each rule that has any, how many cases are decided under it, and the latest of them."""
+    rounds = {round.pk: round for round in rounds_of(access.project) if may_compare(access, round)}
+    for round in rounds.values():
+        catch_up(round)
+    decided = (
+        Index(access, *rounds.values()).rows(Listed).filter(rule__gt="", rule__in=rules, state="decided")
+    )
+    counts: dict[str, dict[int, int]] = defaultdict(dict)
+    for rule, round_id, number in decided.values_list("rule", "round").annotate(Count("entry")):
+        counts[rule][round_id] = number
+    shown = {
+        rule: list(islice(_latest(access, rule, [rounds[pk] for pk in counts[rule]]), SHOWN))
+        for rule in counts
+    }
     seen = defaultdict(set)
-    for _, round, case, _ in (each for cases in shown.values() for each in cases):
+    for round, case, _ in (each for cases in shown.values() for each in cases):
         seen[round].add(case.work.document.pk)
     for round, document_ids in seen.items():
         record_sightings(access.user, round, document_ids)
     return {
         rule: {
-            "count": len(found[rule]),
-            "rounds": sorted({each[1].name for each in found[rule]}),
-            "cases": [_case(*each[1:]) for each in shown[rule]],
+            "count": sum(by_round.values()),
+            "rounds": sorted(rounds[pk].name for pk in by_round),
+            "cases": [_case(*each) for each in shown[rule]],
         }
-        for rule in found
+        for rule, by_round in counts.items()
     }
+
+
+def _latest(access: Access, rule: str, rounds: list[Round]) -> Iterator[Cited]:
+    """The decisions in force that cite a rule, newest first. Reads only as many documents as it takes."""
+    citing = Decision.objects.filter(
+        rule__gt="", rule=rule, undone=None, outcome__in=("decided", "amended"), entry__round__in=rounds
+    ).exclude(entry__document_id__in=hidden_documents(access))
+    rows = citing.order_by("-pk").values_list("pk", "uid", "entry_id", "entry__round")
+    part = list(rows[:SHOWN])
+    while part:
+        cases = {
+            case.work.entry_id: (round, case)
+            for round in rounds
+            if (entry_ids := sorted({row[2] for row in part if row[3] == round.pk}))
+            for case in load_cases(round, entry_ids)
+        }
+        for _, uid, entry_id, _ in part:
+            if entry_id in cases:
+                round, case = cases[entry_id]
+                yield from ((round, case, r) for r in case.settlement.in_force if r.id == str(uid))
+        part = list(rows.filter(pk__lt=part[-1][0])[: min(2 * len(part), BATCH)])
 
 
 def _case(round: Round, case: Case, ruling: Ruling) -> dict[str, Any]:

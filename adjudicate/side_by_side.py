@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from adjudicate.access import visible_entries
 from adjudicate.conflicts import Conflict
 from adjudicate.discussion import comments_on
 from adjudicate.gold import Case, load_cases
@@ -10,7 +9,7 @@ from adjudicate.index.building import catch_up
 from adjudicate.index.evidence import evidence
 from adjudicate.index.finding import Index
 from adjudicate.index.rows import signature
-from adjudicate.index.tallies import tallies, totals, upcoming
+from adjudicate.index.tallies import totals, upcoming
 from adjudicate.listing import conflict_json, term_json
 from adjudicate.settlement import Ruling
 from annotate.blindness import may_compare, record_sightings
@@ -28,7 +27,7 @@ def side_by_side(access: Access, entry: RoundDocument) -> dict[str, Any]:
     work, text, settlement = case.work, case.work.text, case.settlement
     if work.sides.keys() - {access.user.username}:
         record_sightings(access.user, entry.round, [entry.document_id])
-    found = tallies(visible_entries(access, entry.round))
+    found = Index(access, entry.round).tallies()
     sheets = {pk: rest for pk, *rest in Sheet.objects.filter(entry=entry).values_list("pk", "note", "unsure")}
     elsewhere = totals(found.exclude(entry=entry))
     return text_json(work.document) | {

@@ -1,13 +1,14 @@
-"""The checks. Each gives its findings with the most useful first, less those that were dismissed."""
+"""The checks. Each gives its findings one at a time, less those that were dismissed."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
 from adjudicate.consistency.boundary_rules import Rule, breaches
 from adjudicate.consistency.findings import Finding, Fix, Group, Line
 from adjudicate.consistency.passages import Marks, touching
+from adjudicate.consistency.places import Places
 from adjudicate.consistency.survey import Survey, phrase_of, pieces_of, spelling_of
 from adjudicate.patterns import FORM_LENGTH
 from corpus.text import Mark
@@ -19,14 +20,16 @@ Shape = tuple[tuple[int, int], ...]
 _HYPHENS = ("-", "‐", "‑")
 
 
-def different_classes(survey: Survey, dismissed: Collection[str]) -> list[Finding]:
+def different_classes(survey: Survey, dismissed: Collection[str]) -> Iterator[Finding]:
     """The most frequent words first. A hyphen for a space, or an English plural, makes no other word."""
-    alike: dict[str, dict[str, list[Line]]] = defaultdict(lambda: defaultdict(list))
-    for phrase, terms in survey.marked.items():
-        for line, mark in terms:
-            alike[_base_form(phrase, line)][mark.label].append(line)
-    found = []
-    for subject, by_class in alike.items():
+    alike = Places(survey.passages)
+    for phrase in survey.through(survey.marked, "Comparing classes"):
+        for number, line, mark in survey.marked.terms(phrase):
+            alike.add(_base_form(phrase, line), number, mark.start, mark.end)
+    for subject in survey.through(alike, "Comparing classes"):
+        by_class = defaultdict(list)
+        for _, line, mark in alike.terms(subject):
+            by_class[mark.label].append(line)
         if len(by_class) > 1 and subject not in dismissed:
             labels = sorted(by_class, key=lambda label: (-len(by_class[label]), label))
             groups = _rarest_first([Group(f"As {label}", by_class[label]) for label in labels])
@@ -34,42 +37,41 @@ def different_classes(survey: Survey, dismissed: Collection[str]) -> list[Findin
                 Fix(f"Make them {label}", partial(_with_class, label)) for label in _in_force(survey, labels)
             ]
             title = quoted(spelling_of(line for lines in by_class.values() for line in lines))
-            found.append(Finding(title, subject, groups, fixes))
-    return sorted(found, key=lambda finding: (-finding.size, finding.subject))
+            yield Finding(title, subject, groups, fixes)
 
 
-def left_unmarked(survey: Survey, dismissed: Collection[str]) -> list[Finding]:
+def left_unmarked(survey: Survey, dismissed: Collection[str]) -> Iterator[Finding]:
     """First the words that are most surely a term: those marked often and missed seldom, and phrases."""
-    ranked = []
-    for phrase, others in survey.elsewhere.items():
-        marked = [line for line, _ in survey.marked[phrase]]
-        missed = _spelled_alike([line for line in others if not line.marks], marked)
+    for phrase in survey.through(survey.unmarked, "Looking at unmarked words"):
+        terms = list(survey.marked.terms(phrase))
+        marked = [line for _, line, _ in terms]
+        missed = _spelled_alike(survey.unmarked.bare_lines(phrase), marked)
         if not missed or phrase in dismissed:
             continue
+        by_hyphen: tuple[list[Line], list[Line]] = [], []
+        for line in missed:
+            by_hyphen[_is_hyphenated(line)].append(line)
         groups = [
-            Group("Not marked", [line for line in missed if not _is_hyphenated(line)]),
-            Group("Not marked, inside a hyphenated word", [line for line in missed if _is_hyphenated(line)]),
+            Group("Not marked", by_hyphen[False]),
+            Group("Not marked, inside a hyphenated word", by_hyphen[True]),
             Group("Marked", marked, is_usual=len(marked) > len(missed)),
         ]
-        labels = [label for label, _ in Counter(m.label for _, m in survey.marked[phrase]).most_common()]
+        labels = [label for label, _ in Counter(m.label for *_, m in terms).most_common()]
         fixes = [Fix(f"Mark them as {label}", partial(_marked, label)) for label in _in_force(survey, labels)]
         fixes.append(Fix("Unmark them", _unmarked))
-        finding = Finding(quoted(spelling_of(marked)), phrase, [g for g in groups if g.lines], fixes)
         # A single word is more often also an everyday one, so a mark on it is weaker evidence.
         evidence = len(marked) * (3 if " " in phrase else 1)
-        ranked.append((-evidence / (evidence + len(missed) + 2), phrase, finding))
-    return [finding for *_, finding in sorted(ranked)]
+        weight = evidence / (evidence + len(missed) + 2)
+        yield Finding(quoted(spelling_of(marked)), phrase, [g for g in groups if g.lines], fixes, weight)
 
 
-def different_boundaries(survey: Survey, dismissed: Collection[str]) -> list[Finding]:
+def different_boundaries(survey: Survey, dismissed: Collection[str]) -> Iterator[Finding]:
     """The most frequent phrases first."""
-    found = []
-    for phrase, others in survey.elsewhere.items():
-        in_parts = [line for line in others if line.marks]
-        if not in_parts or phrase in dismissed:
+    for phrase in survey.through(survey.in_parts, "Comparing boundaries"):
+        if phrase in dismissed:
             continue
         by_shape = defaultdict(list)
-        for line in [*(line for line, _ in survey.marked[phrase]), *in_parts]:
+        for line in [*survey.marked.lines(phrase), *survey.in_parts.lines(phrase)]:
             if shape := _shape(line):
                 by_shape[shape].append(line)
         if len(by_shape) < 2:
@@ -82,14 +84,13 @@ def different_boundaries(survey: Survey, dismissed: Collection[str]) -> list[Fin
             if len(_in_force(survey, labels)) == len(labels):
                 fixes.append(Fix(f"Make them {written}", partial(_in_shape, shape, labels)))
         title = quoted(spelling_of(line for group in groups for line in group.lines))
-        found.append(Finding(title, phrase, _rarest_first(groups), fixes))
-    return sorted(found, key=lambda finding: (-finding.size, finding.subject))
+        yield Finding(title, phrase, _rarest_first(groups), fixes)
 
 
-def broken_rules(survey: Survey, dismissed: Collection[str]) -> list[Finding]:
+def broken_rules(survey: Survey, dismissed: Collection[str]) -> Iterator[Finding]:
     """A finding for each rule, the most often broken first. None if the guideline turns the hints off."""
     results: dict[Rule, dict[Line, Marks]] = defaultdict(dict)
-    for passage, mark in survey.terms() if survey.scheme.hints else ():
+    for _, passage, mark in survey.terms("Trying the boundary rules") if survey.scheme.hints else ():
         for rule, mended in breaches(passage.text, mark, passage.language):
             end = max(mark.end, mended.end)
             line = Line(passage, mark.start, end, touching(passage.marks, mark.start, end))
@@ -97,11 +98,8 @@ def broken_rules(survey: Survey, dismissed: Collection[str]) -> list[Finding]:
                 others = [m for m in line.marks if m != mark and m[:2] != mended[:2]]
                 kept = others if survey.scheme.overlap else [m for m in others if m.end > end]
                 results[rule][line] = tuple(sorted([mended, *kept]))
-    found = [
-        Finding(rule.breach, "", [Group("Terms", list(result))], [Fix(rule.remedy, result.__getitem__)])
-        for rule, result in results.items()
-    ]
-    return sorted(found, key=lambda finding: (-finding.size, finding.title))
+    for rule, result in results.items():
+        yield Finding(rule.breach, "", [Group("Terms", list(result))], [Fix(rule.remedy, result.__getitem__)])
 
 
 def subject_of(line: Line) -> str:
@@ -112,7 +110,7 @@ def subject_of(line: Line) -> str:
 class Check(NamedTuple):
     title: str
     meaning: str
-    run: Callable[[Survey, Collection[str]], list[Finding]]
+    find: Callable[[Survey, Collection[str]], Iterator[Finding]]
 
 
 CHECKS = {

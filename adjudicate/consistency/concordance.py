@@ -5,18 +5,29 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import NamedTuple
+from operator import itemgetter
+from typing import Any, NamedTuple
 
+from django.db import connection
+from django.db.models import Q, QuerySet
 from django.urls import reverse
 
-from adjudicate.consistency.hits import ORDERS, Finder, Hit, context
-from adjudicate.consistency.sources import Source
+from adjudicate.consistency.hits import ORDERS, Finder, Hit, context, needles
+from adjudicate.consistency.source import Source
+from adjudicate.consistency.sources import FinishedWork
 from adjudicate.exhibits.tables import Cell, Table
-from corpus.database import BATCH, batches
+from adjudicate.id_lists import among
+from corpus.database import batches
+from corpus.models import Document
 from corpus.text import Range
 
-# A page sorts at most this many hits. A download has them all.
+# A page reads this many documents with the words, and sorts at most so many hits. A download has them all.
+STRETCH = 1000
 MOST_HITS = 20_000
+# With fewer hits than this, a page reads on.
+_ENOUGH = 100
+_ROWS_AT_ONCE = 10_000
+_FIELDS = ("pk", "name", "year", "revision", "string")
 EXTENTS = {
     "": "Marked or not",
     "inside": "Inside a term",
@@ -37,8 +48,11 @@ class Query:
 
 
 class Found(NamedTuple):
+    """`following` is the name of the first document that was not read, if any."""
+
     hits: list[Hit]
     is_capped: bool
+    following: str
 
 
 class Marking(NamedTuple):
@@ -59,10 +73,31 @@ class Row(NamedTuple):
     is_annotated: bool
 
 
-def search(source: Source, query: Query, most: int | None = None) -> Found:
-    """With more than `most` hits, those of the first documents."""
-    hits = list(islice(_hits(source, query), most and most + 1))
-    return Found(sorted(hits[:most], key=ORDERS[query.order]), most is not None and len(hits) > most)
+def search(source: Source, query: Query, first_name: str = "") -> Found:
+    """The hits in a stretch of the documents, which in most projects is all of them."""
+    finding, hits = _Search(source, query), list[Hit]()
+    documents = finding.documents().order_by("name").values_list(*_FIELDS)
+    following = first_name
+    while True:
+        rows = list(documents.filter(name__gte=following)[: STRETCH + 1])
+        following = rows.pop()[1] if len(rows) > STRETCH else ""
+        hits += islice(finding.hits(rows), MOST_HITS + 1 - len(hits))
+        # Where the database cannot narrow the search, a stretch without hits says little about the next.
+        if not following or finding.is_narrowed or len(hits) >= _ENOUGH:
+            break
+    return Found(sorted(hits[:MOST_HITS], key=ORDERS[query.order]), len(hits) > MOST_HITS, following)
+
+
+def each_row(source: Source, query: Query) -> Iterator[Row]:
+    """For every hit. In the order of the documents, only a batch of them is held at a time."""
+    finding = _Search(source, query)
+    ids = (pk for _, pk in sorted(finding.documents().values_list("name", "pk")))
+    read = (Document.objects.filter(pk__in=among(batch)).values_list(*_FIELDS) for batch in batches(ids))
+    hits: Iterable[Hit] = (hit for rows in read for hit in finding.hits(list(rows)))
+    if query.order != "document":
+        hits = sorted(hits, key=ORDERS[query.order])
+    for batch in batches(hits, _ROWS_AT_ONCE):
+        yield from rows_of(source, batch)
 
 
 def rows_of(source: Source, hits: Sequence[Hit]) -> list[Row]:
@@ -109,27 +144,45 @@ def concordance_table(rows: Iterable[Row]) -> Table:
     return Table("concordance", "Concordance", "Offsets count code points.", header, [*map(cells, rows)])
 
 
-def _hits(source: Source, query: Query) -> Iterator[Hit]:
-    words = unicodedata.normalize("NFC", query.words).strip()
-    finder = Finder(words) if words else None
-    extent = query.extent or ("inside" if query.label or not finder else "")
-    terms: dict[int, list[Range]] = defaultdict(list)
-    for document_id, start, end in (
-        source.spans(query.label, words, whole=extent == "whole") if extent else ()
-    ):
-        terms[document_id].append((start, end))
-    documents = source.round.project.documents.filter(**{"year": query.year} if query.year else {})
-    if source.side or extent:
-        documents = documents.filter(pk__in=source.entries().values("document_id"))
-    if finder:
-        documents = documents.filter(string__icontains=finder.needle)
-    needs_term = extent in ("inside", "whole")
-    if needs_term and len(terms) <= BATCH:
-        documents = documents.filter(pk__in=list(terms))
-    rows = documents.values_list("name", "pk", "year", "revision", "string")
-    for name, pk, year, revision, string in sorted(rows):
-        for start, end in _ranges(finder, extent, string, terms[pk]):
-            yield Hit(pk, name, year, revision, string, start, end)
+class _Search:
+    def __init__(self, source: Source, query: Query) -> None:
+        self.source, self.query = source, query
+        self.words = unicodedata.normalize("NFC", query.words).strip()
+        self.finder = Finder(self.words) if self.words else None
+        self.extent = query.extent or ("inside" if query.label or not self.finder else "")
+        self.needles = needles(self.words, in_ascii=self.words.isascii() or not _knows_letter_case())
+        self.is_narrowed = bool(self.needles or not self.words)
+
+    def documents(self) -> QuerySet[Document]:
+        """At least all that have a hit."""
+        source, year = self.source, self.query.year
+        documents = source.round.project.documents.filter(**{"year": year} if year else {})
+        term = self.words if self.extent == "whole" else ""
+        # Most documents with some word have a term of any one class too, so that would narrow little.
+        label = self.query.label if (term or not self.words) and self.extent != "outside" else ""
+        if source.side or self.extent:
+            documents = documents.filter(source.having(label, term))
+        if term and isinstance(source, FinishedWork):
+            return documents
+        return documents.filter(*(Q(string__icontains=needle) for needle in self.needles))
+
+    def hits(self, rows: Sequence[tuple[Any, ...]]) -> Iterator[Hit]:
+        """In at most a batch of documents, by their names."""
+        terms: dict[int, list[Range]] = defaultdict(list)
+        if self.extent:
+            ids, whole = [row[0] for row in rows], self.extent == "whole"
+            for document_id, start, end in self.source.spans(ids, self.query.label, self.words, whole=whole):
+                terms[document_id].append((start, end))
+        for row in sorted(rows, key=itemgetter(1)):
+            for start, end in _ranges(self.finder, self.extent, row[-1], terms[row[0]]):
+                yield Hit._make((*row, start, end))
+
+
+def _knows_letter_case() -> bool:
+    """Beyond ASCII. SQLite does not, and neither does PostgreSQL in the C locale."""
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT UPPER('éжω')")
+        return bool(cursor.fetchone() == ("ÉЖΩ",))
 
 
 def _ranges(finder: Finder | None, extent: str, string: str, spans: list[Range]) -> Iterable[Range]:

@@ -2,12 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from typing import Any
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import QuerySet
+from django.db.models import Count, Max, QuerySet
 
 from accounts.models import User
-from adjudicate.consistency.sources import GOLD, OwnSheets, Source
+from adjudicate.consistency.source import Source
+from adjudicate.consistency.sources import GOLD, OwnSheets
+from adjudicate.method import program_version
 from adjudicate.models import Dismissal
 
 
@@ -37,6 +40,12 @@ def dismissed(source: Source) -> dict[str, set[str]]:
     for kind, subject in dismissals(source).values_list("kind", "subject"):
         found[kind].add(subject)
     return found
+
+
+def stamp_of(source: Source) -> dict[str, Any]:
+    """Changes with anything that the side's findings follow from. Take it before reading."""
+    mine = dismissals(source).aggregate(number=Count("pk"), last=Max("pk"))
+    return {"program": program_version(), "work": source.version(), "dismissed": list(mine.values())}
 
 
 def dismiss(source: Source, kind: str, titles: Mapping[str, str]) -> list[int]:

@@ -45,6 +45,12 @@ class Finding:
     subject: str
     groups: Sequence[Group]
     fixes: Sequence[Fix]
+    # Higher is more useful. Without it, the size counts.
+    weight: float | None = None
+
+    @property
+    def rank(self) -> tuple[float, str]:
+        return -(self.size if self.weight is None else self.weight), self.subject or self.title
 
     @property
     def size(self) -> int:

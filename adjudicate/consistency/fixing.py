@@ -13,7 +13,8 @@ from accounts.models import User
 from adjudicate.batches import Grounds, add_to_batch, open_batch
 from adjudicate.consistency.dismissing import require_keeper
 from adjudicate.consistency.passages import Edit, still_as_seen
-from adjudicate.consistency.sources import OwnSheets, Source
+from adjudicate.consistency.source import Source
+from adjudicate.consistency.sources import OwnSheets
 from adjudicate.decisions import lock_documents
 from adjudicate.gold import Case
 from adjudicate.models import SheetFix

@@ -24,6 +24,12 @@ class Hit(NamedTuple):
     end: int
 
 
+def needles(words: str, *, in_ascii: bool) -> list[str]:
+    """The parts that a database can look for, if it ignores letter case in ASCII alone or in any script."""
+    unsure = r"[\p{Cased}--\p{ASCII}]" if in_ascii else r"[ßẞİı\p{Lt}\u1f80-\u1fff\ufb00-\ufb17]"
+    return [part.lower() for part in regex.split(rf"\s|{unsure}", words, flags=regex.V1) if part]
+
+
 class Finder:
     """Finds what `phrase_pattern` does. Ignoring letter case is slow, so ASCII is lowered instead."""
 
@@ -34,9 +40,7 @@ class Finder:
             first, *rest = map(regex.escape, words.lower().split())
             body = r"\s+".join([rf"{first}(?<!\w{first})", *rest])
             self.plain = regex.compile(rf"{body}(?!\w)")
-        # The longest part that a database can look for: SQLite ignores letter case in ASCII alone.
-        parts: list[str] = regex.split(r"\s|[\p{Cased}--\p{ASCII}]", words, flags=regex.V1)
-        self.needle = max(parts, key=len).lower()
+        self.needle = max(needles(words, in_ascii=True), key=len, default="")
 
     def ranges(self, string: str) -> Iterator[Range]:
         is_plain = self.plain and string.isascii()

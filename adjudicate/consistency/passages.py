@@ -11,7 +11,10 @@ Marks = tuple[Mark, ...]
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Passage:
-    """`marks` are in order. `unsettled` are the conflicts on which the gold has no answer."""
+    """`marks` are in order. `unsettled` are the conflicts on which the gold has no answer.
+
+    `state` changes whenever anything else here may have.
+    """
 
     entry_id: int
     document_id: int
@@ -22,9 +25,10 @@ class Passage:
     language: str = "en"
     year: int | None = None
     unsettled: tuple[Range, ...] = ()
+    state: str = ""
 
     def is_settled(self, start: int, end: int) -> bool:
-        return not any(first < end and start < last for first, last in self.unsettled)
+        return not [first for first, last in self.unsettled if first < end and start < last]
 
 
 class Edit(NamedTuple):
@@ -47,7 +51,7 @@ class Edit(NamedTuple):
 
 
 def touching(marks: Iterable[Mark], start: int, end: int) -> Marks:
-    return tuple(mark for mark in marks if mark.start < end and start < mark.end)
+    return tuple([mark for mark in marks if mark.start < end and start < mark.end])
 
 
 def still_as_seen(edits: Iterable[Edit], marks: Collection[Mark], revision: int) -> Iterator[Edit]:

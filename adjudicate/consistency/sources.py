@@ -1,105 +1,44 @@
 """Whose terms are read: the gold's, an annotator's, everybody's, or the reader's own. Keeps them blind."""
 
-from abc import ABC, abstractmethod
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet, Subquery, Sum
 from django.db.models.fields.json import KT
 from django.db.models.functions import Length
+from django.db.models.lookups import IsNull
 from django.urls import reverse
 
 from accounts.models import User
 from adjudicate.access import visible_entries
-from adjudicate.consistency.passages import Passage
+from adjudicate.consistency.source import Held, Source
+from adjudicate.id_lists import among
 from adjudicate.index.finding import Index
 from adjudicate.index.rows import OPEN_STATES, packed, unpacked
 from adjudicate.models import Listed, Mention
 from adjudicate.patterns import form_of
-from annotate.blindness import may_compare, record_sightings, require_comparing, workable_sheets
+from adjudicate.reporting.sides import finished_annotators
+from adjudicate.reporting.subjects import gold_states
+from annotate.blindness import (
+    hidden_documents,
+    may_compare,
+    record_sightings,
+    require_comparing,
+    workable_sheets,
+)
 from annotate.models import Round, RoundDocument, Sheet, Sighting, Term
 from annotate.work import with_finished_sheet
 from corpus.access import Access
-from corpus.database import batches, snapshot
+from corpus.database import batches
 from corpus.faults import Refused
-from corpus.text import Block, Mark, Range, Text
+from corpus.text import Mark
 from corpus.wording import quoted
 
 GOLD = "gold"
 # No side in particular: all of the project's text, with every term that the reader may see.
 ANY = ""
-
-
-class Held(NamedTuple):
-    """A term, and the sides that have it."""
-
-    mark: Mark
-    sides: list[str]
-
-
-class Source(ABC):
-    """A command has no `access`, and may read everything."""
-
-    def __init__(self, access: Access | None, round: Round, side: str) -> None:
-        self.access, self.round, self.side = access, round, side
-
-    @abstractmethod
-    def entries(self) -> QuerySet[RoundDocument]:
-        """The documents on which this side has its say."""
-
-    @abstractmethod
-    def spans(self, label: str, words: str, *, whole: bool) -> Iterable[tuple[int, int, int]]:
-        """The document, start and end of terms: at least all of the class that hold, or are, the words."""
-
-    @abstractmethod
-    def held(self, document_ids: Collection[int]) -> Iterator[tuple[int, Held]]:
-        """The terms of some documents, at most a batch."""
-
-    @abstractmethod
-    def addresses(self, document_ids: Collection[int]) -> dict[int, str]:
-        """The page that shows this side's terms, for each of these documents that it has."""
-
-    @abstractmethod
-    def has_shown(self, document_ids: Collection[int]) -> None: ...
-
-    @abstractmethod
-    def _marks(self) -> Iterable[tuple[int, int, int, str]]: ...
-
-    def _unsettled(self) -> Iterable[tuple[int, int, int]]:
-        return ()
-
-    def passages(self) -> list[Passage]:
-        """By their documents' ids."""
-        marks: dict[int, list[Mark]] = defaultdict(list)
-        unsettled: dict[int, list[Range]] = defaultdict(list)
-        fields = ("id", "name", "string", "blocks", "revision", "language", "year")
-        with snapshot():
-            rows = list(self._current().values_list("pk", *(f"document__{name}" for name in fields)))
-            for entry_id, start, end, label in self._marks():
-                marks[entry_id].append(Mark(start, end, label))
-            for entry_id, start, length in self._unsettled():
-                unsettled[entry_id].append((start, start + length))
-        found = [
-            Passage(
-                pk,
-                document_id,
-                name,
-                Text(string, tuple(map(Block._make, blocks))),
-                tuple(sorted(marks[pk])),
-                revision,
-                language,
-                year,
-                tuple(unsettled[pk]),
-            )
-            for pk, document_id, name, string, blocks, revision, language, year in rows
-        ]
-        return sorted(found, key=lambda passage: passage.name)
-
-    def _current(self) -> QuerySet[RoundDocument]:
-        return self.entries()
 
 
 class FinishedWork(Source):
@@ -120,13 +59,24 @@ class FinishedWork(Source):
             entries = entries.exclude(Exists(sheets.filter(status__in=Sheet.PENDING)))
         return with_finished_sheet(entries)
 
-    def spans(self, label: str, words: str, *, whole: bool) -> Iterable[tuple[int, int, int]]:
-        found = self._mentions().filter(**{"form" if whole and words else "form__contains": form_of(words)})
+    def spans(
+        self, document_ids: Collection[int], label: str, words: str, *, whole: bool
+    ) -> Iterable[tuple[int, int, int]]:
+        entries = self._entries_of(document_ids)
+        found = self._of_side(Mention.objects.filter(entry_id__in=among(entries)))
+        found = found.filter(**{"form" if whole and words else "form__contains": form_of(words)})
         found = found.filter(label=label) if label else found
-        return found.values_list("entry__document_id", "start", "end")
+        return ((entries[pk], start, end) for pk, start, end in found.values_list("entry_id", "start", "end"))
+
+    def having(self, label: str, term: str) -> Q:
+        if not (label or term):
+            return Q(pk__in=self.entries().values("document_id"))
+        found = self._mentions().filter(**{"label": label} if label else {})
+        found = found.filter(form=form_of(term)) if term else found
+        return Q(pk__in=found.values("entry__document_id"))
 
     def held(self, document_ids: Collection[int]) -> Iterator[tuple[int, Held]]:
-        entries = dict(self.entries().filter(document_id__in=document_ids).values_list("pk", "document_id"))
+        entries = self._entries_of(document_ids)
         with_gold = FinishedWork(self.access, self.round, GOLD).entries().filter(pk__in=entries)
         golden = set(with_gold.values_list("pk", flat=True))
         # By entry alone: told the round as well, SQLite would go through all of the round's rows.
@@ -149,6 +99,31 @@ class FinishedWork(Source):
             new = self.entries().filter(~Exists(seen), document_id__in=batch)
             record_sightings(self.access.user, self.round, new.values_list("document_id", flat=True))
 
+    def forbidden(self) -> Iterable[int]:
+        return hidden_documents(self.access) if self.access else ()
+
+    def sole_reader(self) -> User | None:
+        if self.access is None:
+            return None
+        everything = FinishedWork(None, self.round, self.side).entries()
+        return self.access.user if everything.filter(document__in=self.forbidden()).exists() else None
+
+    def version(self) -> list[Any]:
+        """Decisions and pending sheets matter to the gold alone."""
+        gold = gold_states([self.round])[self.round.pk] if self.side == GOLD else []
+        return [self.round.version, *gold, *([len(set(self.forbidden()))] if self.sole_reader() else [])]
+
+    def states(self, entry_ids: Iterable[int]) -> dict[int, str]:
+        """Without those whose text or terms have changed since they were indexed, a moment ago."""
+        current = self.entries().filter(pk__in=among(entry_ids), tally__version=F("version"))
+        return {pk: str(version) for pk, version in current.values_list("pk", "version")}
+
+    def _entries_of(self, document_ids: Iterable[int]) -> dict[int, int]:
+        """The document for each entry."""
+        return dict(
+            self.entries().filter(document_id__in=among(document_ids)).values_list("pk", "document_id")
+        )
+
     def _mentions(self) -> QuerySet[Mention]:
         return self._of_side(self._index.rows(Mention))
 
@@ -158,18 +133,15 @@ class FinishedWork(Source):
         # SQLite's `contains` ignores letter case, and so do the names of accounts.
         return rows.filter(sides__contains=packed([self.side])) if self.side else rows
 
-    def _marks(self) -> Iterable[tuple[int, int, int, str]]:
-        return self._mentions().values_list("entry_id", "start", "end", "label")
+    def _marks(self, entry_ids: Iterable[int]) -> Iterable[tuple[int, int, int, str]]:
+        rows = self._of_side(Mention.objects.filter(entry_id__in=among(entry_ids)))
+        return rows.values_list("entry_id", "start", "end", "label")
 
-    def _unsettled(self) -> Iterable[tuple[int, int, int]]:
+    def _unsettled(self, entry_ids: Iterable[int]) -> Iterable[tuple[int, int, int]]:
         if self.side != GOLD:
             return ()
-        rows = self._index.rows(Listed).filter(state__in=[*OPEN_STATES, "undecided"])
+        rows = Listed.objects.filter(entry_id__in=among(entry_ids), state__in=[*OPEN_STATES, "undecided"])
         return rows.values_list("entry_id", "start", Length(KT("line__words")))
-
-    def _current(self) -> QuerySet[RoundDocument]:
-        """Without those whose text or terms have changed since they were indexed, a moment ago."""
-        return self.entries().exclude(tally__version__lt=F("version"))
 
 
 class OwnSheets(Source):
@@ -181,45 +153,88 @@ class OwnSheets(Source):
 
     def sheets(self) -> QuerySet[Sheet]:
         begun = (Sheet.Status.IN_PROGRESS, Sheet.Status.DONE)
-        return workable_sheets(self.user).filter(entry__round=self.round, status__in=begun)
+        sheets = self.user.sheets.filter(entry__round=self.round, status__in=begun)
+        return sheets.exclude(entry__document_id__in=among(self._put_away)) if self._put_away else sheets
+
+    @cached_property
+    def _put_away(self) -> list[int]:
+        """Asked for once, since it makes any query that holds it hard to plan."""
+        may_put_away = Q(purpose=Round.Purpose.SELF_AGREEMENT) | Q(opens__isnull=False)
+        if not Round.objects.filter(may_put_away, project_id=self.round.project_id).exists():
+            return []
+        is_workable = Exists(workable_sheets(self.user).filter(pk=OuterRef("pk")))
+        sheets = self.user.sheets.filter(~is_workable, entry__round=self.round)
+        return list(sheets.values_list("entry__document_id", flat=True))
 
     def entries(self) -> QuerySet[RoundDocument]:
         return RoundDocument.objects.filter(pk__in=self.sheets().values("entry_id"))
 
-    def spans(self, label: str, words: str, *, whole: bool) -> Iterable[tuple[int, int, int]]:
-        length = len(" ".join(words.split()))
-        terms = self._terms(self.sheets()).filter(end__gte=F("start") + length)
+    def spans(
+        self, document_ids: Collection[int], label: str, words: str, *, whole: bool
+    ) -> Iterable[tuple[int, int, int]]:
+        sheets, length = self._sheets_of(document_ids), len(" ".join(words.split()))
+        terms = self._terms(label).filter(sheet_id__in=among(sheets), end__gte=F("start") + length)
         if whole and len(words.split()) == 1:
             terms = terms.filter(end=F("start") + length)
-        if label:
-            names = self.round.scheme.names
-            terms = terms.filter(term_class_id__in=[pk for pk in names if names[pk] == label])
-        return terms.values_list("sheet__entry__document_id", "start", "end")
+        return ((sheets[pk], start, end) for pk, start, end in terms.values_list("sheet_id", "start", "end"))
+
+    def having(self, label: str, term: str) -> Q:
+        """A term has no words of its own to look for."""
+        sheets = self.sheets()
+        if label and not term:
+            sheets = sheets.filter(
+                IsNull(Subquery(self._terms(label).filter(sheet=OuterRef("pk")).values("pk")[:1]), False)
+            )
+        return Q(pk__in=sheets.values("entry__document_id"))
 
     def held(self, document_ids: Collection[int]) -> Iterator[tuple[int, Held]]:
-        terms = self._terms(self.sheets().filter(entry__document_id__in=document_ids))
-        for document_id, start, end, class_id in terms.values_list(
-            "sheet__entry__document_id", "start", "end", "term_class_id"
-        ):
-            yield document_id, Held(Mark(start, end, self.round.scheme.names[class_id]), [self.user.username])
+        sheets, names = self._sheets_of(document_ids), self.round.scheme.names
+        terms = self._terms().filter(sheet_id__in=among(sheets))
+        for pk, start, end, class_id in terms.values_list("sheet_id", "start", "end", "term_class_id"):
+            yield sheets[pk], Held(Mark(start, end, names[class_id]), [self.user.username])
 
     def addresses(self, document_ids: Collection[int]) -> dict[int, str]:
-        sheets = self.sheets().filter(entry__document_id__in=document_ids)
-        return {
-            document_id: reverse("workbench", args=[pk])
-            for document_id, pk in sheets.values_list("entry__document_id", "pk")
-        }
+        sheets = self._sheets_of(document_ids)
+        return {document_id: reverse("workbench", args=[pk]) for pk, document_id in sheets.items()}
 
     def has_shown(self, document_ids: Collection[int]) -> None:
         """One's own terms are no sighting."""
 
-    def _terms(self, sheets: QuerySet[Sheet]) -> QuerySet[Term]:
-        return Term.objects.filter(sheet__in=sheets.values("pk"), displaced="")
+    def forbidden(self) -> Iterable[int]:
+        return self._put_away
 
-    def _marks(self) -> Iterable[tuple[int, int, int, str]]:
+    def sole_reader(self) -> User:
+        return self.user
+
+    def version(self) -> list[Any]:
+        found = self.sheets().aggregate(
+            number=Count("pk"), last=Max("changed"), texts=Sum("entry__document__revision")
+        )
+        return [self.round.guideline.number, *map(str, found.values())]
+
+    def states(self, entry_ids: Iterable[int]) -> dict[int, str]:
+        sheets = self.sheets().filter(entry_id__in=among(entry_ids))
+        rows = sheets.values_list("entry_id", "entry__version", "changed")
+        return {pk: f"{version} {changed}" for pk, version, changed in rows}
+
+    def _sheets_of(self, document_ids: Iterable[int]) -> dict[int, int]:
+        """The document for each sheet."""
+        sheets = self.sheets().filter(entry__document_id__in=among(document_ids))
+        return dict(sheets.values_list("pk", "entry__document_id"))
+
+    def _terms(self, label: str = "") -> QuerySet[Term]:
+        terms, names = Term.objects.filter(displaced=""), self.round.scheme.names
+        return terms.filter(term_class_id__in=[pk for pk in names if names[pk] == label]) if label else terms
+
+    def _marks(self, entry_ids: Iterable[int]) -> Iterable[tuple[int, int, int, str]]:
+        entries = dict(self.user.sheets.filter(entry_id__in=among(entry_ids)).values_list("pk", "entry_id"))
+        rows = (
+            self._terms()
+            .filter(sheet_id__in=among(entries))
+            .values_list("sheet_id", "start", "end", "term_class_id")
+        )
         names = self.round.scheme.names
-        rows = self._terms(self.sheets()).values_list("sheet__entry_id", "start", "end", "term_class_id")
-        return ((entry_id, start, end, names[class_id]) for entry_id, start, end, class_id in rows)
+        return ((entries[pk], start, end, names[class_id]) for pk, start, end, class_id in rows)
 
 
 def open_sides(access: Access | None, round: Round) -> list[str]:
@@ -227,9 +242,7 @@ def open_sides(access: Access | None, round: Round) -> list[str]:
     own = [access.user.username] if access and access.annotates else []
     if access and not may_compare(access, round):
         return own
-    finished = Sheet.objects.filter(entry__round=round, status=Sheet.Status.DONE, annotator=OuterRef("user"))
-    others = round.project.members.filter(Exists(finished)).values_list("user__username", flat=True)
-    return [GOLD, *own, *sorted(set(others).difference(own))]
+    return [GOLD, *own, *(name for name in finished_annotators(round) if name not in own)]
 
 
 def source_of(access: Access | None, round: Round, side: str) -> Source:

@@ -1,22 +1,64 @@
 """Running all the checks on one side."""
 
+from collections.abc import Iterator
+from datetime import datetime
+from typing import NamedTuple
+
 from adjudicate.consistency.checks import CHECKS
+from adjudicate.consistency.digests import Digested, is_large
 from adjudicate.consistency.dismissing import dismissed
 from adjudicate.consistency.findings import Finding
-from adjudicate.consistency.sources import GOLD, FinishedWork, Source
+from adjudicate.consistency.source import Source
+from adjudicate.consistency.sources import GOLD, FinishedWork
+from adjudicate.consistency.stored import Findings
 from adjudicate.consistency.survey import Survey
 from adjudicate.index.building import build_index
 from annotate.models import Round
+from corpus.formats.reading import Progress, silently
+
+
+class Warnings(NamedTuple):
+    """`counts` is None while a large round has no digest. `as_of` is given if they are behind the work."""
+
+    counts: dict[str, int] | None
+    as_of: datetime | None = None
+
+
+def each_check(source: Source, progress: Progress = silently) -> Iterator[tuple[str, Iterator[Finding]]]:
+    """A check's name, and its findings one at a time, in no order. Together they can be very large."""
+    survey = Survey(source.passages(progress=progress), source.round.scheme, progress)
+    subjects = dismissed(source)
+    return ((name, check.find(survey, subjects[name])) for name, check in CHECKS.items())
 
 
 def findings_in(source: Source) -> dict[str, list[Finding]]:
-    """By the names of the checks."""
-    survey, subjects = Survey(source.passages(), source.round.scheme), dismissed(source)
-    return {name: check.run(survey, subjects[name]) for name, check in CHECKS.items()}
+    """By the names of the checks, with the most useful first."""
+    return {name: sorted(found, key=lambda finding: finding.rank) for name, found in each_check(source)}
+
+
+def quick_warnings(round: Round) -> Warnings:
+    """As `warning_counts`, for a page: on a large round it reads the digest, and never runs the checks."""
+    source = FinishedWork(None, round, GOLD)
+    if not is_large(source):
+        return Warnings(_counted(source))
+    found = Digested.of(source)
+    if found.digest is None:
+        return Warnings(None)
+    counts = Findings(source, found.digest).counts
+    titled = {check.title: counts[name] for name, check in CHECKS.items()}
+    return Warnings(titled, found.digest.created if found.is_behind else None)
 
 
 def warning_counts(round: Round) -> dict[str, int]:
-    """For each check's title, its findings on the gold that nobody has dismissed. Updates the index."""
+    """For each check's title, its findings on the gold that nobody has dismissed. Updates the index.
+
+    Those of a large round are its digest's, if it has one.
+    """
     build_index(round)
-    found = findings_in(FinishedWork(None, round, GOLD))
-    return {CHECKS[name].title: len(findings) for name, findings in found.items()}
+    counts = quick_warnings(round).counts
+    return _counted(FinishedWork(None, round, GOLD)) if counts is None else counts
+
+
+def _counted(source: Source) -> dict[str, int]:
+    build_index(source.round)
+    return {CHECKS[name].title: sum(1 for _ in found) for name, found in each_check(source)}

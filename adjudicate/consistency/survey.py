@@ -1,18 +1,24 @@
 """One side's terms by their words, and every place where such words stand in the text."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
+from typing import TypeVar
 
 import regex
 
 from adjudicate.consistency.boundary_rules import ABBREVIATION, breaches
 from adjudicate.consistency.findings import Line
 from adjudicate.consistency.passages import Passage, touching
+from adjudicate.consistency.places import Places
 from adjudicate.patterns import FORM_LENGTH
 from annotate.scheme import Scheme
+from corpus.formats.reading import Progress, silently
 from corpus.text import Mark, Range
 
+T = TypeVar("T")
+
+_REPORT_EVERY = 100
 # Unlike a token, a piece ends at a hyphen, so that a term is also found inside a hyphenated word.
 _PIECE = regex.compile(r"[\w--[\p{Han}\p{Hiragana}\p{Katakana}]]+|\S\p{M}*", regex.VERSION1)
 
@@ -35,42 +41,58 @@ def spelling_of(lines: Iterable[Line]) -> str:
 class Survey:
     """Covers the kinds of block that count, less the words in a conflict that has no answer."""
 
-    def __init__(self, passages: Sequence[Passage], scheme: Scheme) -> None:
-        self.passages, self.scheme = passages, scheme
+    def __init__(self, passages: Sequence[Passage], scheme: Scheme, progress: Progress = silently) -> None:
+        self.passages, self.scheme, self._progress = passages, scheme, progress
 
-    def terms(self) -> Iterator[tuple[Passage, Mark]]:
-        for passage in self.passages:
+    def through(self, items: Collection[T], step: str) -> Iterator[T]:
+        """The items, with the progress reported."""
+        for done, item in enumerate(items):
+            if done % _REPORT_EVERY == 0:
+                self._progress(step, done, len(items))
+            yield item
+
+    def terms(self, step: str) -> Iterator[tuple[int, Passage, Mark]]:
+        for number, passage in enumerate(self.through(self.passages, step)):
             for mark in passage.text.marks_in(self.scheme.counted, passage.marks):
                 if passage.is_settled(mark.start, mark.end):
-                    yield passage, mark
+                    yield number, passage, mark
 
     @cached_property
-    def marked(self) -> dict[str, list[tuple[Line, Mark]]]:
-        found = defaultdict(list)
-        for passage, mark in self.terms():
+    def marked(self) -> Places:
+        found = Places(self.passages)
+        for number, passage, mark in self.terms("Gathering the terms"):
             phrase = phrase_of(passage.text.words(mark))
             if len(phrase) <= FORM_LENGTH:
-                found[phrase].append((Line(passage, *mark[:2], touching(passage.marks, *mark[:2])), mark))
-        return dict(found)
+                found.add(phrase, number, mark.start, mark.end)
+        return found
+
+    @property
+    def unmarked(self) -> Places:
+        """Where a term's words are no term, nor part of one, and hold none."""
+        return self._elsewhere[0]
+
+    @property
+    def in_parts(self) -> Places:
+        """Where a term's words are no term, nor part of one, but hold shorter terms."""
+        return self._elsewhere[1]
 
     @cached_property
-    def elsewhere(self) -> dict[str, list[Line]]:
-        """Where a term's words are no term, nor part of one: they hold shorter terms, or none at all."""
-        phrases = {phrase for phrase, terms in self.marked.items() if self._is_model(*terms[0])}
+    def _elsewhere(self) -> tuple[Places, Places]:
+        phrases = {phrase for phrase in self.marked if self._is_model(*next(self.marked.terms(phrase))[1:])}
         openings = {phrase[: space.start()] for phrase in phrases for space in regex.finditer(" ", phrase)}
-        found = defaultdict(list)
-        for passage in self.passages:
+        unmarked, in_parts = Places(self.passages), Places(self.passages)
+        for number, passage in enumerate(self.through(self.passages, "Searching the text")):
             spans, unmarked_to = {mark[:2] for mark in passage.marks}, 0
             for phrase, start, end in self._occurrences(passage, phrases, openings):
                 if (start, end) in spans or not passage.is_settled(start, end):
                     continue
                 marks = touching(passage.marks, start, end)
                 if marks and all(start <= mark.start and mark.end <= end for mark in marks):
-                    found[phrase].append(Line(passage, start, end, marks))
+                    in_parts.add(phrase, number, start, end)
                 elif not marks and end > unmarked_to:
-                    found[phrase].append(Line(passage, start, end, ()))
+                    unmarked.add(phrase, number, start, end)
                     unmarked_to = end
-        return dict(found)
+        return unmarked, in_parts
 
     def _is_model(self, line: Line, mark: Mark) -> bool:
         """One stray “the parser” must not make a finding of every “the” before a “parser”."""

@@ -5,46 +5,23 @@ from typing import Any
 
 from django.core import signing
 
-from adjudicate.consistency.checks import subject_of
+from adjudicate.consistency.cards import Card
 from adjudicate.consistency.concordance import place
-from adjudicate.consistency.findings import Finding, Line
-from adjudicate.consistency.hits import context
 from adjudicate.consistency.passages import Edit, Marks
-from adjudicate.consistency.sources import Source
+from adjudicate.consistency.source import Source
 from corpus.faults import Refused
 from corpus.text import Mark
-from corpus.wording import quoted
-
-GROUP_LINES = 100
 
 
-def shown_lines(finding: Finding) -> Iterator[Line]:
-    return (line for group in finding.groups for line in group.lines[:GROUP_LINES])
-
-
-def as_form(source: Source, finding: Finding, addresses: dict[int, str]) -> dict[str, Any]:
+def as_form(source: Source, card: Card, addresses: dict[int, str]) -> dict[str, Any]:
     signer = _signer(source)
 
-    def shown(line: Line) -> dict[str, Any]:
-        passage, string = line.passage, line.passage.text.string
-        tick = {
-            "seen": [passage.entry_id, passage.revision, line.start, line.end, line.marks],
-            "results": {fix.title: fix.result(line) for fix in finding.fixes},
-            "subject": finding.subject or subject_of(line),
-            "title": finding.title if finding.subject else quoted(line.words),
-        }
-        before, after = context(string, line.start, line.end)
-        return {
-            "tick": signer.sign_object(tick),
-            "document": passage.name,
-            "address": place(addresses.get(passage.document_id, ""), line.start, passage.revision),
-            "before": before,
-            "parts": list(_parts(line)),
-            "after": after,
-        }
+    def shown(line: dict[str, Any]) -> dict[str, Any]:
+        _, revision, start, *_ = line["tick"]["seen"]
+        address = place(addresses.get(line["document_id"], ""), start, revision)
+        return line | {"tick": signer.sign_object(line["tick"]), "address": address}
 
-    groups = [(group, [shown(line) for line in group.lines[:GROUP_LINES]]) for group in finding.groups]
-    return {"finding": finding, "groups": groups}
+    return {"finding": card, "groups": [(group, [*map(shown, group["lines"])]) for group in card["groups"]]}
 
 
 def read_ticks(source: Source, values: Iterable[str]) -> list[dict[str, Any]]:
@@ -69,14 +46,3 @@ def _marks(rows: list[list[Any]]) -> Marks:
 
 def _signer(source: Source) -> signing.Signer:
     return signing.Signer(salt=f"consistency:{source.round.pk}:{source.side}")
-
-
-def _parts(line: Line) -> Iterator[tuple[str, str]]:
-    """The line's words in runs, each with its class or none. Of nested terms, the outer one shows."""
-    string, position = line.passage.text.string, line.start
-    for start, end, label in sorted(line.marks, key=lambda mark: (mark.start, -mark.end)):
-        if start >= position and end <= line.end:
-            yield from [(string[position:start], "")] if start > position else ()
-            yield string[start:end], label
-            position = end
-    yield from [(string[position : line.end], "")] if position < line.end else ()

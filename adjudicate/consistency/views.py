@@ -1,133 +1,127 @@
 """The pages under "Terms": the vocabulary, the concordance, the checks, and what was done about them."""
 
+from collections.abc import Iterable, Iterator
 from typing import Any
-from urllib.parse import urlencode
 from uuid import UUID, uuid4
 
 from django.contrib import messages
-from django.core.paginator import Paginator
-from django.http import Http404, HttpRequest, HttpResponse
+from django.db.models import OuterRef, Subquery
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
 from django.urls import reverse
 
-from adjudicate.consistency import dismissing, fixing, ticks
+from adjudicate.consistency import dismissing, fixing, stored, ticks
+from adjudicate.consistency.cards import Card, card_of, lines_of
 from adjudicate.consistency.checks import CHECKS
-from adjudicate.consistency.concordance import MOST_HITS, Query, concordance_table, rows_of, search
+from adjudicate.consistency.concordance import Query, concordance_table, each_row, rows_of, search
 from adjudicate.consistency.forms import ConcordanceFilters, VocabularyFilters
-from adjudicate.consistency.sources import ANY, GOLD, OwnSheets, open_sides, source_of
+from adjudicate.consistency.page import LINES, Page
+from adjudicate.consistency.sources import OwnSheets
 from adjudicate.consistency.summary import findings_in
-from adjudicate.consistency.vocabulary import vocabulary, vocabulary_table
-from adjudicate.exhibits.tables import Table
-from adjudicate.exhibits.writing import as_csv
-from adjudicate.index.building import catch_up
-from adjudicate.models import SheetFix
-from annotate.rounds import chosen_round
-from corpus.access import Access, project_page, show
+from adjudicate.consistency.vocabulary import Headword, vocabulary, vocabulary_table
+from adjudicate.models import Decision, Digest, SheetFix
+from corpus.access import Access, project_page
 from corpus.faults import Refused
 from corpus.forms import posted_id, refusal_shown
 from corpus.wording import counted
 
-LINES = 100
 FINDINGS = 15
+# Those of a large side have many more lines.
+STORED_FINDINGS = 5
 _OUTCOME = "terms-outcome"
 
-
-class _Page:
-    """What these pages share: the round, the side whose terms are read, and the index up to date."""
-
-    def __init__(self, request: HttpRequest, access: Access, *, any_side: bool = False) -> None:
-        self.request, self.access = request, access
-        self.round, self.rounds = chosen_round(request, access.project)
-        self.sides = [ANY] * any_side + open_sides(access, self.round)
-        self.source = source_of(access, self.round, request.GET.get("side") or self.sides[0])
-        self.is_own = isinstance(self.source, OwnSheets)
-        self.indexing = None if self.is_own else catch_up(self.round)
-        self.here = urlencode({"round": self.round.name, "side": self.source.side})
-
-    def page_of(self, rows: Any, size: int = LINES) -> Any:
-        return Paginator(rows, size).get_page(self.request.GET.get("page"))
-
-    def wants_file(self) -> bool:
-        return self.request.GET.get("download") == "csv" and not self.indexing
-
-    def file(self, table: Table) -> HttpResponse:
-        about = f"Round {self.round.name}; side: {self.source.side or 'any'}."
-        disposition = {"Content-Disposition": f'attachment; filename="{table.name}.csv"'}
-        return HttpResponse(as_csv(table, [about]), "text/csv; charset=utf-8", headers=disposition)
-
-    def show(self, tab: str, **context: Any) -> HttpResponse:
-        titles = {ANY: "All documents", GOLD: "The gold", self.access.user.username: "My sheets"}
-        shared = {
-            "tab": tab,
-            "round": self.round,
-            "rounds": self.rounds,
-            "indexing": self.indexing,
-            "side": self.source.side,
-            "sides": [(side, titles.get(side, side)) for side in self.sides],
-            "is_own": self.is_own,
-            "is_keeper": dismissing.keeper_of(self.source) is not None,
-            "is_frozen": self.is_own and self.round.closed,
-            "here": self.here,
-            "hues": [(entry.name, entry.hue) for entry in self.round.scheme.readable],
-        }
-        return show(self.request, self.access, f"adjudicate/consistency/{tab}.html", **shared, **context)
+# How many each check has, the page of one check's findings, and their cards.
+_Findings = tuple[dict[str, int], Any, list[Card]]
 
 
 @project_page()
-def vocabulary_page(request: HttpRequest, access: Access) -> HttpResponse:
-    page = _Page(request, access)
-    form = VocabularyFilters(request.GET, page.round.scheme)
-    passages = [] if page.indexing else page.source.passages()
-    headwords = vocabulary(passages, page.round.scheme.counted, **form.given())
-    shown = headwords if page.wants_file() else page.page_of(headwords)
-    page.source.has_shown({pk for headword in shown for pk in headword.document_ids})
-    if page.wants_file():
-        return page.file(vocabulary_table(headwords))
-    return page.show("vocabulary", form=form, page=shown, has_terms=any(each.marks for each in passages))
+def vocabulary_page(request: HttpRequest, access: Access) -> HttpResponseBase:
+    page = Page(request, access)
+    form, digest = VocabularyFilters(request.GET, page.round.scheme), page.read_digest()
+    if request.method == "POST":
+        return redirect(request.get_full_path())
+    passages = page.source.passages() if page.is_live else []
+    if digest:
+        rows: Any = stored.headword_rows(digest, **form.given())
+    else:
+        rows = vocabulary(passages, page.round.scheme.counted, **form.given())
+    seen: set[int] = set()
+
+    def shown(part: Iterable[Any]) -> Iterator[Headword]:
+        for headword in map(stored.read, part) if digest else part:
+            seen.update(headword.document_ids)
+            yield headword
+
+    if page.wants_file() and (digest or page.is_live):
+        file = page.file(vocabulary_table, shown(rows.iterator() if digest else rows))
+        page.source.has_shown(seen)
+        return page.again_if_replaced() or file
+    listed = page.page_of(rows)
+    listed.object_list = list(shown(listed.object_list))
+    page.source.has_shown(seen)
+    has_terms = digest or any(each.marks for each in passages)
+    return page.again_if_replaced() or page.show("vocabulary", form=form, page=listed, has_terms=has_terms)
 
 
 @project_page()
-def concordance(request: HttpRequest, access: Access) -> HttpResponse:
-    page = _Page(request, access, any_side=True)
+def concordance(request: HttpRequest, access: Access) -> HttpResponseBase:
+    page = Page(request, access, any_side=True)
     form = ConcordanceFilters(request.GET, page.round.scheme)
     query = Query(**form.given())
     if page.indexing or not (query.words or query.label):
         return page.show("concordance", form=form)
     if page.wants_file():
-        return page.file(concordance_table(rows_of(page.source, search(page.source, query).hits)))
-    found = search(page.source, query, MOST_HITS)
+        return page.file(concordance_table, each_row(page.source, query))
+    found = search(page.source, query, request.GET.get("from", ""))
     hits = page.page_of(found.hits)
     rows = rows_of(page.source, list(hits))
-    return page.show("concordance", form=form, page=hits, rows=rows, is_capped=found.is_capped, asked=True)
+    return page.show("concordance", form=form, page=hits, rows=rows, found=found)
 
 
 @project_page()
 def checks(request: HttpRequest, access: Access) -> HttpResponse:
-    page, name = _Page(request, access), request.GET.get("check", next(iter(CHECKS)))
+    page, name = Page(request, access), request.GET.get("check", next(iter(CHECKS)))
     if name not in CHECKS:
         raise Http404("There is no such check.")
-    if request.method == "POST":
+    if request.method == "POST" and "renew" not in request.POST:
         dismissing.require_keeper(page.source)
         request.session[_OUTCOME] = _act(page, name) | {"position": posted_id(request, "position")}
         return redirect(f"{request.get_full_path()}#outcome")
-    found = {key: [] for key in CHECKS} if page.indexing else findings_in(page.source)
-    findings = page.page_of(found[name], FINDINGS)
-    document_ids = {line.passage.document_id for each in findings for line in ticks.shown_lines(each)}
+    digest = page.read_digest()
+    if request.method == "POST":
+        return redirect(request.get_full_path())
+    counts, findings, cards = _stored_findings(page, digest, name) if digest else _live_findings(page, name)
+    document_ids = {line["document_id"] for card in cards for line in lines_of(card)}
     page.source.has_shown(document_ids)
     addresses = page.source.addresses(document_ids)
     outcome = request.session.pop(_OUTCOME, None)
     context = {
-        "checks": [(key, check, len(found[key])) for key, check in CHECKS.items()],
+        "checks": [(key, check, counts[key]) for key, check in CHECKS.items()],
         "name": name,
         "check": CHECKS[name],
-        "cards": [ticks.as_form(page.source, each, addresses) | {"uid": uuid4()} for each in findings],
+        "cards": [ticks.as_form(page.source, each, addresses) | {"uid": uuid4()} for each in cards],
+        "unlisted": counts[name] - findings.paginator.count,
         "outcome": outcome and outcome | {"position": min(outcome["position"], max(len(findings) - 1, 0))},
-        "has_documents": page.source.entries().exists(),
+        "has_documents": digest or page.source.entries().exists(),
     }
-    return page.show("checks", page=findings, **context)
+    return page.again_if_replaced() or page.show("checks", page=findings, **context)
 
 
-def _act(page: _Page, check: str) -> dict[str, Any]:
+def _live_findings(page: Page, name: str) -> _Findings:
+    found = findings_in(page.source) if page.is_live else {key: [] for key in CHECKS}
+    findings = page.page_of(found[name], FINDINGS)
+    return {key: len(found[key]) for key in CHECKS}, findings, [card_of(each) for each in findings]
+
+
+def _stored_findings(page: Page, digest: Digest, name: str) -> _Findings:
+    found = stored.Findings(page.source, digest)
+    while True:
+        ids = page.page_of(found.ids[name], STORED_FINDINGS)
+        if (cards := found.cards(name, list(ids))) is not None:
+            return found.counts, ids, cards
+
+
+def _act(page: Page, check: str) -> dict[str, Any]:
     """Fix or dismiss the ticked lines, and say what came of it."""
     posted = page.request.POST
     try:
@@ -159,7 +153,7 @@ def _extent(verb: str, fixed: fixing.Fixed) -> str:
 
 @project_page()
 def record(request: HttpRequest, access: Access) -> HttpResponse:
-    page = _Page(request, access)
+    page = Page(request, access)
     source, keeper = page.source, dismissing.keeper_of(page.source)
     if request.method == "POST":
         dismissing.require_keeper(source)
@@ -177,7 +171,9 @@ def record(request: HttpRequest, access: Access) -> HttpResponse:
         return redirect(back if is_ours else request.get_full_path())
     steps: Any = SheetFix.objects.filter(round=page.round, author=access.user)
     if not page.is_own:
-        steps = page.round.batches.filter(decisions__how="check").distinct()
+        # A step's decisions are all made the same way, and a policy's can be very many.
+        how = Decision.objects.filter(batch=OuterRef("pk")).values("how")[:1]
+        steps = page.round.batches.alias(how=Subquery(how)).filter(how="check")
     rows = dismissing.dismissals(source).select_related("author").order_by("-pk")
     context = {
         "steps": steps.select_related("author").order_by("-pk")[:LINES] if keeper else [],

@@ -1,6 +1,7 @@
 """Which of a pair's spans a list of cases shows."""
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Any, Self
 
@@ -44,13 +45,6 @@ class Selection:
         query = {field.name: value for field in fields(self)[:-1] if (value := getattr(self, field.name))}
         return query | ({"row": self.cell[0] or "", "column": self.cell[1] or ""} if self.cell else {})
 
-    def count_in(self, pair: Mapping[str, Any]) -> int:
-        """How many such spans a pair's figures tell of."""
-        if self.term:
-            key = "agreed" if self.kind == "agreed" else "differing"
-            return sum(row[key] for row in pair["disputed"] if row["term"] == self.term)
-        return sum(number for one, other, number in pair["confusion"] if self.admits((one, other)))
-
     def admits(self, labels: Labels) -> bool:
         if any(name and name not in labels for name in (self.label, self.against)):
             return False
@@ -65,3 +59,30 @@ class Selection:
             "agreed": is_agreed,
             "all": True,
         }[self.kind]
+
+
+class PairCounts:
+    """How many spans of a selection each of many pairs has, as far as their figures tell."""
+
+    def __init__(self, pairs: Sequence[Mapping[str, Any]]) -> None:
+        self._pairs = pairs
+        self._cells: dict[Labels, list[int]] = defaultdict(lambda: [0] * len(pairs))
+        self._terms: dict[str, list[tuple[int, Mapping[str, Any]]]] = defaultdict(list)
+        for place, pair in enumerate(pairs):
+            for one, other, number in pair["confusion"]:
+                self._cells[one, other][place] = number
+            for row in pair["disputed"]:
+                self._terms[row["term"]].append((place, row))
+
+    def of(self, selection: Selection) -> dict[int, int]:
+        """By the pairs' positions."""
+        if selection.term:
+            key = "agreed" if selection.kind == "agreed" else "differing"
+            return {place: row[key] for place, row in self._terms[selection.term]}
+        columns = [numbers for labels, numbers in self._cells.items() if selection.admits(labels)]
+        return dict(enumerate(map(sum, zip(*columns, strict=True))))
+
+    def most(self, selection: Selection) -> Any:
+        """The first pair with the most such spans, or None if none has any."""
+        counts = self.of(selection)
+        return self._pairs[max(counts, key=counts.__getitem__)] if any(counts.values()) else None

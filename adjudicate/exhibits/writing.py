@@ -3,11 +3,17 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple, TypeVar
 
 from adjudicate.exhibits.tables import Cell, Table
 
+T = TypeVar("T")
+
+# Without the byte order mark, Excel does not read it as UTF-8.
+_BOM = "\ufeff"
+_ROWS_AT_ONCE = 2000
 # Spreadsheets run a cell that starts with one of these, and some also split cells at a semicolon.
 _FORMULA = re.compile(r"(^|;)(?=\s*[=+\-@＝＋－＠])")
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>|&~$#@]|:(?=//)|(?<=www)\.")
@@ -42,11 +48,26 @@ def as_csv(table: Table, lines: Sequence[str]) -> str:
     header = [
         f"{name}{suffix}" for name, more in zip(table.header, extras, strict=True) for suffix in ("", *more)
     ]
+    return _BOM + _csv_rows([header, *map(values, table.rows), [], [_footing(table, lines)]])
+
+
+def csv_in_parts(
+    table_of: Callable[[Iterable[T]], Table], items: Iterable[T], lines: Sequence[str]
+) -> Iterator[str]:
+    """As `as_csv`, for a table of plain values that is too long to hold."""
+    empty = table_of([])
+    yield _BOM + _csv_rows([empty.header])
+    iterator = iter(items)
+    while rows := table_of(islice(iterator, _ROWS_AT_ONCE)).rows:
+        yield _csv_rows([cell.value for cell in row] for row in rows)
+    yield _csv_rows([[], [_footing(empty, lines)]])
+
+
+def _csv_rows(rows: Iterable[Iterable[object]]) -> str:
     out = io.StringIO()
-    # Without the byte order mark, Excel does not read it as UTF-8.
-    out.write("\ufeff")
-    for row in (header, *map(values, table.rows), [], [_footing(table, lines)]):
-        csv.writer(out).writerow(_FORMULA.sub(r"\1'", v) if isinstance(v, str) else v for v in row)
+    csv.writer(out).writerows(
+        [_FORMULA.sub(r"\1'", v) if isinstance(v, str) else v for v in row] for row in rows
+    )
     return out.getvalue()
 
 

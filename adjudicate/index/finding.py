@@ -4,19 +4,20 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from django.db.models import Count, Min, Q, QuerySet
+from django.db.models import Count, Min, Q, QuerySet, Sum
 
 from adjudicate.conflicts import Conflict
-from adjudicate.index.building import is_agreed_elsewhere
+from adjudicate.id_lists import among
+from adjudicate.index.agreed import is_agreed_elsewhere
 from adjudicate.index.rows import OPEN_STATES, packed
-from adjudicate.models import Indexed, Likeness, Listed, Mention
+from adjudicate.models import Indexed, Likeness, Listed, Mention, Tally
 from adjudicate.patterns import FAMILIES, family_of, form_of, title_of
 from annotate.blindness import hidden_documents
-from annotate.models import Round, RoundDocument
+from annotate.models import Round, RoundDocument, Sheet
 from corpus.access import Access
 from corpus.text import Mark
 
-Row = TypeVar("Row", bound=Indexed)
+Row = TypeVar("Row", bound=Indexed | Tally)
 
 STATES = {
     "open": ("Open", Q(state__in=OPEN_STATES)),
@@ -51,16 +52,23 @@ class Index:
         hidden = RoundDocument.objects.filter(
             round__in=rounds, document__in=hidden_documents(access) if access else []
         )
-        self._hidden = hidden.values("pk") if hidden.exists() else None
+        ids = list(hidden.values_list("pk", flat=True))
+        self._hidden = among(ids) if ids else None
 
     def rows(self, model: type[Row]) -> QuerySet[Row]:
         rows = model._default_manager.filter(round__in=self.rounds)
         return rows if self._hidden is None else rows.exclude(entry__in=self._hidden)
 
+    def tallies(self) -> QuerySet[Tally]:
+        """As `tallies.tallies` of the visible entries, without a join."""
+        return self.rows(Tally).filter(sides__gt=0).order_by("entry_id")
+
+    def open_conflicts(self) -> int:
+        return int(self.tallies().aggregate(number=Sum("open", default=0))["number"])
+
     def conflicts(self, filters: Filters) -> QuerySet[Listed]:
         tests = {
             "kind": filters.kind,
-            "sides__contains": filters.annotator and packed([filters.annotator]),
             "overruled__contains": filters.overruled and packed([filters.overruled]),
             "form__contains": form_of(filters.words),
             "year": filters.year,
@@ -72,6 +80,12 @@ class Index:
         found = self.rows(Listed).filter(
             STATES[filters.state][1], *classes, **{k: v for k, v in tests.items() if v}
         )
+        # SQLite uses a partial index only for a query that repeats its condition.
+        found = found.filter(rule__gt="") if filters.rule else found
+        for name in filter(None, (filters.annotator, filters.overruled)):
+            # Their sheets are far fewer to go through than everybody's conflicts.
+            theirs = Sheet.objects.filter(annotator__username=name, status=Sheet.Status.DONE)
+            found = found.filter(entry__in=theirs.values("entry_id"))
         return found.order_by("entry_id", "start")
 
     def group(self, key: str, filters: Filters) -> QuerySet[Likeness, int]:
@@ -79,9 +93,12 @@ class Index:
         members = self._open_patterns(filters).filter(key=key, gist="")
         return members.order_by("listed_id").values_list("listed_id", flat=True)
 
-    def groups(self, filters: Filters, family: str = "") -> QuerySet[Likeness, dict[str, Any]]:
-        """Patterns that several open conflicts share, largest first."""
-        found = self._open_patterns(filters)
+    def groups(
+        self, filters: Filters, family: str = "", within: Sequence[int] | None = None
+    ) -> QuerySet[Likeness, dict[str, Any]]:
+        """Patterns that several open conflicts share, largest first. With `within`, among those."""
+        found = self._open_patterns(filters if within is None else Filters())
+        found = found if within is None else found.filter(listed__in=among(within))
         found = found.filter(key__startswith=family) if family else found
         counted = found.values("key").annotate(size=Count("pk"), example=Min("listed_id"))
         return counted.filter(size__gt=1).order_by("-size", "key")
@@ -89,8 +106,8 @@ class Index:
     def _open_patterns(self, filters: Filters) -> QuerySet[Likeness]:
         # `in`, because SQLite uses no index for a bare column.
         found = self.rows(Likeness).filter(is_open__in=[True])
-        if self._hidden is not None:
-            found = found.filter(Q(form="") | is_agreed_elsewhere(self.rows(Mention)))
+        if self._hidden is not None and Tally.objects.filter(entry__in=self._hidden, sides__gt=1).exists():
+            found = found.filter(Q(form="") | Q(is_agreed_elsewhere(self.rows(Mention))))
         if filters != Filters():
             found = found.filter(listed__in=self.conflicts(filters).order_by().values("pk"))
         return found

@@ -6,11 +6,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from adjudicate.answers import gist
+from adjudicate.answers import gist, shape_of
 from adjudicate.conflicts import KINDS, Conflict
 from adjudicate.discussion import Placed
 from adjudicate.gold import Case
-from adjudicate.models import Tally
 from adjudicate.patterns import classes_of, form_of, patterns
 from adjudicate.settlement import Ruling, overlap_of
 from annotate.models import Round
@@ -32,6 +31,10 @@ def packed(names: Iterable[str]) -> str:
 
 def unpacked(column: str) -> list[str]:
     return column.split("\n")[1:-1]
+
+
+def entry_of(listed_id: int) -> int:
+    return listed_id // _MOST_ROWS
 
 
 def signature(case: Case, conflict: Conflict) -> str:
@@ -103,6 +106,8 @@ class Rows:
             "year": document.year,
             "classes": packed(classes_of(conflict)),
             "sides": packed(conflict.readings),
+            "silent": packed(name for name, marks in conflict.readings.items() if not marks),
+            "shape": shape_of(conflict, overlap=settlement.overlap),
             "overruled": packed(overruled),
             "rule": decision.rule if decision else "",
             "comments": sum(overlap_of(placed, conflict) for placed in self.comments),
@@ -138,21 +143,22 @@ def _worded(text: Text, marks: Iterable[Mark]) -> list[tuple[int, int, str, str]
     return [(*mark, text.words(mark)) for mark in marks]
 
 
-def tally(entry_id: int, version: int, rows: Rows | None) -> Tally:
+def tally(round: Round, entry_id: int, version: int, rows: Rows | None) -> Row:
     """An excluded entry has no rows."""
     listed = [row for row in rows.listed if row["kind"] in KINDS] if rows else []
     states, by_kind = (
         Counter(row["state"] for row in listed),
         Counter(r["kind"] for r in listed if r["state"] in OPEN_STATES),
     )
-    return Tally(
-        entry_id=entry_id,
-        version=version,
-        sides=len(rows.case.work.sides) if rows else 0,
-        total=len(listed),
-        open=by_kind.total(),
-        deferred=states["deferred"],
-        undecided=states["undecided"],
-        is_reviewed=bool(rows and rows.case.is_reviewed),
+    return {
+        "round_id": round.pk,
+        "entry_id": entry_id,
+        "version": version,
+        "sides": len(rows.case.work.sides) if rows else 0,
+        "total": len(listed),
+        "open": by_kind.total(),
+        "deferred": states["deferred"],
+        "undecided": states["undecided"],
+        "is_reviewed": bool(rows and rows.case.is_reviewed),
         **{f"open_{kind}": by_kind[kind] for kind in KINDS},
-    )
+    }

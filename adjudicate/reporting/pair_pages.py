@@ -12,10 +12,10 @@ from adjudicate.models import Comparison
 from adjudicate.reporting.cases import cases_at, spots
 from adjudicate.reporting.page import Page, address, cases_of
 from adjudicate.reporting.reading import PENDING, Stored, hidden_from
-from adjudicate.reporting.sides import find_source
+from adjudicate.reporting.sides import find_source, finished_annotators
 from adjudicate.reporting.subjects import Subject
 from annotate.blindness import may_compare, record_sightings, require_comparing
-from annotate.models import MAIN_ROUND, Round, Sheet
+from annotate.models import MAIN_ROUND, Round
 from annotate.rounds import rounds_of
 from corpus.access import Access
 from corpus.faults import Refused
@@ -122,9 +122,5 @@ def _index(page: Page) -> Json | None:
 
 def _choices(access: Access) -> list[tuple[Round, list[str]]]:
     """The sides of each round with finished work that this reader may compare."""
-    rounds = [round for round in rounds_of(access.project) if may_compare(access, round)]
-    finished = Sheet.objects.filter(entry__round__in=rounds, status=Sheet.Status.DONE)
-    names: dict[int, list[str]] = {}
-    for round_id, name in sorted(finished.values_list("entry__round", "annotator__username").distinct()):
-        names.setdefault(round_id, []).append(name)
-    return [(r, [f"{name}@{r.name}" for name in (*names[r.pk], GOLD)]) for r in rounds if r.pk in names]
+    names = {r: finished_annotators(r) for r in rounds_of(access.project) if may_compare(access, r)}
+    return [(r, [f"{name}@{r.name}" for name in (*names[r], GOLD)]) for r in names if names[r]]

@@ -8,7 +8,8 @@ from typing import Self
 from django.db.models import Exists, Min, OuterRef
 
 from adjudicate.method import method_line
-from adjudicate.reporting.refreshing import is_due, jobs_for, request_figures
+from adjudicate.renewing import is_due
+from adjudicate.reporting.refreshing import jobs_for, request_figures
 from adjudicate.reporting.subjects import Json, Subject
 from annotate.blindness import hidden_documents, may_compare
 from annotate.models import Round, Sheet
@@ -29,14 +30,16 @@ class Stored:
     is_behind: bool = False
 
     @classmethod
-    def of(cls, subject: Subject, access: Access, *, ask: bool, with_gold: bool = True) -> Self:
+    def of(
+        cls, subject: Subject, access: Access, *, ask: bool, with_gold: bool = True, is_read: bool = True
+    ) -> Self:
         """With `ask`, figures that are missing or behind get a job. Without gold, decisions do not matter."""
         # The job first: one that ends between the two reads then leaves a bar that reloads the page.
         job, row, stamp = jobs_for(subject).last(), subject.stored(), subject.stamp()
         parts = ("work", "gold") if with_gold else ("work",)
         if row and all(row.figures["stamp"][part] == stamp[part] for part in parts):
             return cls(row.figures, row.created)
-        if ask and is_due(job, stamp):
+        if ask and is_due(job, stamp, is_read=is_read):
             job = request_figures(subject, access.user, stamp)
         return cls(row.figures if row else {}, row.created if row else None, job, is_behind=True)
 

@@ -109,7 +109,7 @@ def _with_source(round: Round, source: Round, names: Sequence[str], progress: Pr
         for name in names
     ]
     if pairs:
-        entries = shared_entries(pairs[0].sources)
+        entries = shared_entries(pairs[0].sources, whoever=True)
         for done, both in enumerate(each_shared(pairs[0].sources, entries)):
             progress(_STEP, done, len(entries))
             for pair in pairs:

@@ -1,7 +1,6 @@
 """The pages of one round's report: agreement, scores against the gold, and corpus statistics."""
 
 from collections.abc import Sequence
-from functools import partial
 
 from django.http import HttpRequest
 from django.urls import reverse
@@ -10,9 +9,9 @@ from adjudicate.access import compared_round
 from adjudicate.exhibits import corpus_tables, pair_tables, round_tables
 from adjudicate.exhibits.charts import columns_chart
 from adjudicate.exhibits.findings import left_out, score_cautions
-from adjudicate.exhibits.selection import Selection
+from adjudicate.exhibits.selection import PairCounts, Selection
 from adjudicate.exhibits.tables import Json, ToCases
-from adjudicate.reporting.page import Page, address, cases_of
+from adjudicate.reporting.page import Page, address
 from adjudicate.reporting.pair_pages import show_pair
 from adjudicate.reporting.reading import PENDING, Stored, hidden_from, visible_pairs
 from adjudicate.reporting.subjects import Subject
@@ -25,7 +24,7 @@ def round_page(request: HttpRequest, access: Access, ask: bool) -> Page:
     page, round, report = _page(request, access, ask, gold_in=[Round.Purpose.TRAINING])
     if not report:
         return page
-    pairs, to_pair = _pairs(page, access, report, "pairs"), partial(_to_pair, access, round)
+    pairs, to_pair = _pairs(page, access, report, "pairs"), _to_pair(access, round)
     if round.purpose == Round.Purpose.TRAINING:
         _score(page, pairs, to_pair)
     elif round.purpose == Round.Purpose.SELF_AGREEMENT:
@@ -46,7 +45,7 @@ def gold_page(request: HttpRequest, access: Access, ask: bool) -> Page:
     page, round, report = _page(request, access, ask, gold_in=Round.Purpose.values)
     if report:
         key = "pairs" if round.purpose == Round.Purpose.TRAINING else "gold"
-        _score(page, _pairs(page, access, report, key), partial(_to_pair, access, round))
+        _score(page, _pairs(page, access, report, key), _to_pair(access, round))
     return page
 
 
@@ -107,7 +106,7 @@ def _score(page: Page, pairs: Sequence[Json], to_pair: round_tables.ToPair) -> N
 
 
 def _show_team(page: Page, access: Access, round: Round, team: Json, pairs: Sequence[Json]) -> None:
-    to_pair = partial(_to_pair, access, round)
+    to_pair, counts = _to_pair(access, round), PairCounts(pairs)
     lowest = round.entries.filter(document__name__in=[row["document"] for row in team["lowest"]])
     entries = dict(lowest.values_list("document__name", "pk"))
 
@@ -115,8 +114,8 @@ def _show_team(page: Page, access: Access, round: Round, team: Json, pairs: Sequ
         if selection.document:
             entry_id = entries.get(selection.document)
             return reverse("adjudication", args=[entry_id]) if entry_id else ""
-        most = max(pairs, key=selection.count_in)
-        return to_pair(most)[1](selection) if selection.count_in(most) else ""
+        most = counts.most(selection)
+        return to_pair(most)[1](selection) if most else ""
 
     page.exhibit(
         [
@@ -143,6 +142,11 @@ def _sides(round: Round, pair: Json) -> Json:
     return {"first": first, "second": second}
 
 
-def _to_pair(access: Access, round: Round, pair: Json) -> tuple[str, ToCases]:
-    sides = _sides(round, pair)
-    return address(access, "agreement-pair")(**sides), cases_of(access, sides)
+def _to_pair(access: Access, round: Round) -> round_tables.ToPair:
+    to_page, to_cases = address(access, "agreement-pair"), address(access, "agreement-cases")
+
+    def addresses(pair: Json) -> tuple[str, ToCases]:
+        sides = _sides(round, pair)
+        return to_page(**sides), lambda selection: to_cases(**sides, **selection.to_query())
+
+    return addresses

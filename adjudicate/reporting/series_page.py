@@ -12,7 +12,7 @@ from corpus.access import Access
 from corpus.wording import some
 
 
-def series_page(request: HttpRequest, access: Access, ask: bool) -> Page:
+def series_page(request: HttpRequest, access: Access, ask: bool, *, is_read: bool = True) -> Page:
     """`with` names the rounds, and `on=shared` keeps to the documents that all of them have."""
     rounds, hidden = series_rounds(access)
     chosen = [round for round in rounds if round.name in request.GET.getlist("with")] or rounds
@@ -27,7 +27,7 @@ def series_page(request: HttpRequest, access: Access, ask: bool) -> Page:
     if not chosen:
         return page
     page.subject = Subject.series(chosen)
-    page.stored = Stored.of(page.subject, access, ask=ask)
+    page.stored = Stored.of(page.subject, access, ask=ask, is_read=is_read)
     series = page.stored.figures
     # Figures that are behind can rest on a sheet that is no longer finished.
     if not series or not hidden_from(access).isdisjoint(series["rests_on"]):

@@ -4,15 +4,17 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from accounts.models import GOLD
+from accounts.models import GOLD, User
 from adjudicate.gold import load_cases
 from annotate.models import Round, Sheet
 from annotate.rounds import find_round
-from annotate.work import Side, Work, load_work, under_newest, with_finished_sheet
+from annotate.work import Side, Work, load_work, under_newest
 from corpus.database import batches, snapshot
 from corpus.faults import Refused
 from corpus.models import Project
 from corpus.team import find_account
+
+_FIRST = 500
 
 
 class Source(NamedTuple):
@@ -67,8 +69,12 @@ def labels_of(sources: Sources) -> list[str]:
 
 
 def finished_annotators(round: Round) -> list[str]:
-    finished = Sheet.objects.filter(entry__in=round.entries.all(), status=Sheet.Status.DONE)
-    return sorted(finished.values_list("annotator__username", flat=True).distinct())
+    """The first documents name most of them, so only the others' sheets are searched in a large round."""
+    names = dict(User.objects.values_list("pk", "username"))
+    finished = Sheet.objects.filter(status=Sheet.Status.DONE).values_list("annotator", flat=True).distinct()
+    found = set(finished.filter(entry__in=round.entries.order_by("document_id").values("pk")[:_FIRST]))
+    others = finished.filter(entry__round=round, entry__excluded="", annotator__in=names.keys() - found)
+    return sorted(names[pk] for pk in found.union(others) if pk in names)
 
 
 def class_names(rounds: Sequence[Round]) -> list[str]:
@@ -86,11 +92,19 @@ def load_finished(round: Round, entry_ids: Sequence[int], *, with_gold: bool) ->
     return found
 
 
-def shared_entries(sources: Sources, document_ids: Collection[int] | None = None) -> list[tuple[int, int]]:
-    """Each document with finished work in both rounds, as its two entries, in the order of the names."""
+def shared_entries(
+    sources: Sources, document_ids: Collection[int] | None = None, *, whoever: bool = False
+) -> list[tuple[int, int]]:
+    """Each document that both sides may have, as its two entries, in the order of the names.
+
+    With `whoever`, each that anybody has finished in both rounds.
+    """
     found = []
     for source in sources:
-        entries = with_finished_sheet(source.round.entries.all())
+        finished = Sheet.objects.filter(status=Sheet.Status.DONE)
+        if not (whoever or source.is_gold):
+            finished = finished.filter(annotator__username=source.name)
+        entries = source.round.entries.filter(pk__in=finished.values("entry"))
         if document_ids is not None:
             entries = entries.filter(document_id__in=document_ids)
         found.append(dict(entries.values_list("document__name", "pk")))

@@ -1,6 +1,7 @@
 """The pages of agreement figures, and their downloads."""
 
 from collections.abc import Callable
+from functools import partial
 
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.utils.http import content_disposition_header
@@ -19,7 +20,8 @@ PAGES: dict[str, Callable[[HttpRequest, Access, bool], Page]] = {
     "gold": gold_page,
     "statistics": statistics_page,
     "rounds": series_page,
-    "panel": series_page,
+    # The home page is opened all day, and mostly not for these figures.
+    "panel": partial(series_page, is_read=False),
     "pair": pair_page,
     "abstracts": abstracts_page,
     "cases": cases_page,

@@ -4,10 +4,11 @@ from typing import TYPE_CHECKING
 
 import click
 
-from termsmith.commands.edges import json_option, print_json, progress_bar, round_option, say, with_database
+from termsmith.commands.edges import json_option, progress_bar, round_option, say, with_database
+from termsmith.commands.long_json import LongList, print_long_json
 
 if TYPE_CHECKING:
-    from adjudicate.consistency.sources import Source
+    from adjudicate.consistency.source import Source
 
 side_option = click.option("--side", default="gold", show_default=True, help="gold, or an annotator's name.")
 class_option = click.option("--class", "label", default="", metavar="C", help="Only terms of this class.")
@@ -35,12 +36,12 @@ def concordance(
     as_json: bool,
 ) -> None:
     """Show a word or a phrase in context."""
-    from adjudicate.consistency.concordance import Query, rows_of, search
+    from adjudicate.consistency.concordance import Query, each_row
 
     source = _source(project, round_name, side, label)
-    rows = rows_of(source, search(source, Query(words, label, "", year, order)).hits)
+    rows = each_row(source, Query(words, label, "", year, order))
     if as_json:
-        lines = [
+        lines = LongList(
             {
                 "document": row.hit.name,
                 "start": row.hit.start,
@@ -53,8 +54,8 @@ def concordance(
                 ],
             }
             for row in rows
-        ]
-        print_json({"lines": lines})
+        )
+        print_long_json({"lines": lines})
         return
     for row in rows:
         labels = ", ".join(dict.fromkeys(marking.label for marking in row.markings))
@@ -76,13 +77,13 @@ def vocabulary(project: str, round_name: str, side: str, label: str, year: int |
     source = _source(project, round_name, side or "gold", label)
     found = listing.vocabulary(source.passages(), source.round.scheme.counted, label=label, year=year)
     if as_json:
-        terms = [
-            {"term": h.words, "frequency": h.frequency, "classes": dict(h.classes), "years": sorted(h.years)}
+        terms = LongList(
+            {"term": h.words, "frequency": h.frequency, "classes": dict(h.classes), "years": h.years}
             for h in found
-        ]
-        print_json({"terms": terms})
+        )
+        print_long_json({"terms": terms})
         return
-    for row in listing.vocabulary_table(found).rows:
+    for row in (row for each in found for row in listing.vocabulary_table([each]).rows):
         click.echo("\t".join(str(cell.value) for cell in row))
 
 
@@ -95,15 +96,19 @@ def vocabulary(project: str, round_name: str, side: str, label: str, year: int |
 def consistency(project: str, round_name: str, side: str, as_json: bool) -> None:
     """List the words that are not marked in the same way everywhere."""
     from adjudicate.consistency.checks import CHECKS
-    from adjudicate.consistency.summary import findings_in
+    from adjudicate.consistency.summary import each_check
 
-    found = {
-        name: [(each.title, {group.heading: len(group.lines) for group in each.groups}) for each in findings]
-        for name, findings in findings_in(_source(project, round_name, side or "gold")).items()
-    }
+    source, found = _source(project, round_name, side or "gold"), {}
+    with progress_bar() as progress:
+        for name, findings in each_check(source, progress):
+            ranked = ((f.rank, f.title, {g.heading: len(g.lines) for g in f.groups}) for f in findings)
+            found[name] = [(title, places) for _, title, places in sorted(ranked, key=lambda row: row[0])]
     if as_json:
-        print_json(
-            {name: [{"title": t, "places": places} for t, places in rows] for name, rows in found.items()}
+        print_long_json(
+            {
+                name: LongList({"title": t, "places": places} for t, places in rows)
+                for name, rows in found.items()
+            }
         )
         return
     for name, rows in found.items():

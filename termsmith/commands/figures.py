@@ -15,6 +15,7 @@ from termsmith.commands.edges import (
     say,
     with_database,
 )
+from termsmith.commands.long_json import LongList, print_long_json
 
 
 @click.command()
@@ -92,8 +93,12 @@ def conflicts(project: str, round_name: str, as_json: bool) -> None:
     from annotate.rounds import find_round
     from corpus.projects import find_project
 
-    listing = open_conflicts(find_round(find_project(project), round_name))
-    (print_json if as_json else tables.print_conflicts)(listing)
+    round = find_round(find_project(project), round_name)
+    if as_json:
+        found = LongList()
+        print_long_json(open_conflicts(round, found.append) | {"conflicts": found})
+    else:
+        tables.print_conflict_totals(open_conflicts(round, tables.print_conflict))
 
 
 COMMANDS = [compare, agreement, stats, conflicts]

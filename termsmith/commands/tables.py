@@ -64,14 +64,15 @@ def print_statistics(figures: Json) -> None:
         click.echo(sentence)
 
 
-def print_conflicts(listing: Json) -> None:
-    for conflict in listing["conflicts"]:
-        readings = (
-            f"{side}: "
-            + (" ".join(f"[{' '.join(t['text'].split())}|{t['class']}]" for t in terms) or "nothing")
-            for side, terms in conflict["sides"].items()
-        )
-        click.echo("\t".join([f"{conflict['document']}:{conflict['start']}", conflict["kind"], *readings]))
+def print_conflict(conflict: Json) -> None:
+    readings = (
+        f"{side}: " + (" ".join(f"[{' '.join(t['text'].split())}|{t['class']}]" for t in terms) or "nothing")
+        for side, terms in conflict["sides"].items()
+    )
+    click.echo("\t".join([f"{conflict['document']}:{conflict['start']}", conflict["kind"], *readings]))
+
+
+def print_conflict_totals(listing: Json) -> None:
     kinds = ", ".join(f"{number:,} {kind}" for kind, number in listing["by_kind"].items())
     click.echo(f"{counted(listing['open'], 'open conflict')}: {kinds}")
 

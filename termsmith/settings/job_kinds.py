@@ -4,10 +4,16 @@
 JOB_KINDS = {
     "index": "adjudicate.index.building.index_round",
     "policy": "adjudicate.in_bulk.run_policy",
+    "digest": "adjudicate.consistency.digesting.digest_side",
     "import": "exchange.tasks.import_upload",
     "release": "exchange.releases.tasks.release",
     "score": "exchange.releases.tasks.score_system",
     "agreement": "adjudicate.reporting.tasks.measure_agreement",
 }
 # What the worker's sweep calls: to queue the jobs that nobody asks for, and to tidy up.
-JOB_SOURCES = ["adjudicate.reporting.refreshing.refresh_reports", "exchange.uploads.discard_abandoned"]
+JOB_SOURCES = [
+    "adjudicate.index.upkeep.refresh_indexes",
+    "adjudicate.reporting.refreshing.refresh_reports",
+    "adjudicate.consistency.digests.refresh_digests",
+    "exchange.uploads.discard_abandoned",
+]

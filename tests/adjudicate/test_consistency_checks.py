@@ -19,7 +19,9 @@ CLASSES = (SchemeClass(1, "tech"), SchemeClass(2, "other"))
 
 def found(check, written, *, dismissed=(), unsettled=(), **scheme):
     passage = Passage(1, 1, "d1", text_of(written), tuple(marked(written)), unsettled=unsettled)
-    return CHECKS[check].run(Survey([passage], Scheme(CLASSES, **scheme)), dismissed)
+    return sorted(
+        CHECKS[check].find(Survey([passage], Scheme(CLASSES, **scheme)), dismissed), key=lambda f: f.rank
+    )
 
 
 def groups(finding):

@@ -3,51 +3,19 @@ import json
 import pytest
 from click.testing import CliRunner
 from django.db import connection
-from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from accounts.models import User
-from adjudicate.consistency import views
+from adjudicate.consistency import concordance
 from adjudicate.consistency.summary import warning_counts
 from adjudicate.models import Decision
 from annotate.models import LateBatch, Sighting, Term
 from termsmith.cli import main
 from tests.adjudicate.desk import Desk
+from tests.adjudicate.reader import Reader
 from tests.team import change, stored
 
 MIXED = "[parser|tech], [parser|other], [parser|tech], [parser|tool]"
-
-
-class Reader:
-    def __init__(self, name):
-        self.client = Client()
-        self.client.force_login(User.objects.named(name))
-
-    def get(self, page="", **query):
-        return self.client.get(f"/p/study/terms/{page}", query)
-
-    def lines(self, **query):
-        rows = self.get("concordance/", **query).context["rows"]
-        return [(row.hit.name, row.hit.start, [marking.label for marking in row.markings]) for row in rows]
-
-    def cards(self, check="classes"):
-        return self.get("checks/", check=check).context["cards"]
-
-    def form(self, check="classes"):
-        """The first finding, with every line ticked."""
-        card = self.cards(check)[0]
-        return {"uid": card["uid"], "line": [line["tick"] for _, lines in card["groups"] for line in lines]}
-
-    def send(self, form, check="classes", **button):
-        return self.client.post(f"/p/study/terms/checks/?check={check}", form | button, follow=True)
-
-    def outcome(self, form, check="classes", **button):
-        return self.send(form, check, **button).context["outcome"]
-
-    def undo(self, **fields):
-        response = self.client.post("/p/study/terms/record/", fields, follow=True)
-        return [str(message) for message in response.context["messages"]]
 
 
 @pytest.fixture
@@ -78,14 +46,14 @@ def test_all_hits_are_sorted_before_they_are_paged(team, monkeypatch):
     }
     assert first["left"].before.endswith("z a ")
     assert first["right"].after == " a"
-    monkeypatch.setattr(views, "MOST_HITS", 7)
+    monkeypatch.setattr(concordance, "MOST_HITS", 7)
     assert "more than 7 occurrences" in judge.get("concordance/", words="x").text
-    assert judge.get("concordance/", words="x", download="csv").text.count("\nd1,") == 102
+    assert judge.csv("concordance/", words="x").count("\nd1,") == 102
 
 
 def test_a_download_cannot_run_a_formula(team):
     Desk(team, ann="[=cmd|tech] runs")
-    assert "\n'=cmd,tech 1,1,1," in Reader("judge").get(download="csv").text
+    assert "\n'=cmd,tech 1,1,1," in Reader("judge").csv()
 
 
 def test_the_vocabulary_counts_each_term_in_any_letter_case(team):
@@ -99,8 +67,8 @@ def test_an_annotator_sees_only_their_own_terms_until_the_round_closes(team):
     team.assigned("ann", "d1", "[parser|tech], tagger")
     ann = Reader("ann")
     assert ann.lines(words="parser") == [("d1", 0, ["tech"])]
-    assert "tagger" not in ann.get(download="csv").text
-    assert "tool" not in ann.get("concordance/", words="tagger", download="csv").text
+    assert "tagger" not in ann.csv()
+    assert "tool" not in ann.csv("concordance/", words="tagger")
     pages = ("", "concordance/", "checks/", "record/")
     assert {ann.get(page, side=side).status_code for page in pages for side in ("gold", "bob")} == {403}
     assert not Sighting.objects.exists()

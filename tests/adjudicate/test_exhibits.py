@@ -10,6 +10,7 @@ from markdown_it import MarkdownIt
 
 from adjudicate.exhibits.charts import columns_chart, rounds_chart
 from adjudicate.exhibits.findings import verdict, weak_spots
+from adjudicate.exhibits.selection import PairCounts
 from adjudicate.exhibits.tables import Cell, Table
 from adjudicate.exhibits.writing import FORMATS, as_csv, as_latex, as_markdown
 from tests.adjudicate.measuring import measured, simulated
@@ -91,7 +92,8 @@ def test_findings_name_the_commonest_conflicts_and_select_their_cases():
     second = "[a|model] [a|model] [a|model] [b|tech] [c|tech] [d|lr] [e|lr] f [g|tool] h"
     pair = measured([(marked(first), marked(second))], strings=[plain(first)])
     assert [
-        (each.sentence.split(":")[0].split(". ")[0], each.cases.count_in(pair)) for each in weak_spots(pair)
+        (each.sentence.split(":")[0].split(". ")[0], PairCounts([pair]).of(each.cases)[0])
+        for each in weak_spots(pair)
     ] == [
         ("3 of 7 class conflicts are other against model", 3),
         ("4 of 7 class conflicts are between lr and tech, either way round.", 4),

@@ -87,6 +87,9 @@ def test_a_slow_report_rests_before_it_is_measured_again(team):
     sweep()
     job = Job.objects.get()
     Job.objects.update(heartbeat=job.heartbeat - timedelta(hours=1))
+    sweep()
+    assert Job.objects.count() == 1
+    Job.objects.update(heartbeat=job.heartbeat - timedelta(hours=6))
     assert swept() == 1
 
 
@@ -123,4 +126,4 @@ def test_a_sweep_that_finds_nothing_asks_the_same_however_many_rounds_there_are(
         swept()
         with CaptureQueriesContext(connection) as captured:
             sweep()
-        assert len(captured) == 8
+        assert len(captured) == 12

@@ -13,7 +13,8 @@ from django.urls import reverse
 from lxml import html
 
 from accounts.models import User
-from adjudicate.reporting import pair_pages, refreshing, tasks
+from adjudicate import renewing
+from adjudicate.reporting import pair_pages, tasks
 from annotate.assigning import assign
 from annotate.lifecycle import close, reopen, start_self_agreement
 from annotate.models import Round, Sighting
@@ -54,7 +55,7 @@ ROUTES = {
 
 @pytest.fixture(autouse=True)
 def no_rest(monkeypatch):
-    monkeypatch.setattr(refreshing, "REST", 0)
+    monkeypatch.setattr(renewing, "REST", 0)
 
 
 class Reader:

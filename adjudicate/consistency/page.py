@@ -1,0 +1,86 @@
+"""The frame of the pages under "Terms"."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
+from urllib.parse import urlencode
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect
+
+from adjudicate.consistency import dismissing
+from adjudicate.consistency.digests import Digested, is_large
+from adjudicate.consistency.downloads import csv_download
+from adjudicate.consistency.sources import ANY, GOLD, OwnSheets, open_sides, source_of
+from adjudicate.exhibits.tables import Table
+from adjudicate.index.building import catch_up
+from adjudicate.models import Digest
+from annotate.rounds import chosen_round
+from corpus.access import Access, show
+
+LINES = 100
+
+T = TypeVar("T")
+
+
+class Page:
+    """What these pages share: the round, the side whose terms are read, and the index up to date."""
+
+    def __init__(self, request: HttpRequest, access: Access, *, any_side: bool = False) -> None:
+        self.request, self.access = request, access
+        self.round, self.rounds = chosen_round(request, access.project)
+        self.sides = [ANY] * any_side + open_sides(access, self.round)
+        self.source = source_of(access, self.round, request.GET.get("side") or self.sides[0])
+        self.is_own = isinstance(self.source, OwnSheets)
+        self.indexing = None if self.is_own else catch_up(self.round)
+        self.digested: Digested | None = None
+        self.here = urlencode({"round": self.round.name, "side": self.source.side})
+
+    def page_of(self, rows: Any, size: int = LINES) -> Any:
+        return Paginator(rows, size).get_page(self.request.GET.get("page"))
+
+    def wants_file(self) -> bool:
+        return self.request.GET.get("download") == "csv" and not self.indexing
+
+    def file(self, table_of: Callable[[Iterable[T]], Table], rows: Iterable[T]) -> HttpResponseBase:
+        about = f"Round {self.round.name}; side: {self.source.side or 'any'}."
+        if self.digested and self.digested.digest and self.digested.is_behind:
+            about += f" As of {self.digested.digest.created:%Y-%m-%d %H:%M %Z}; the work has changed since."
+        return csv_download(table_of, rows, about)
+
+    def read_digest(self) -> Digest | None:
+        """For a large side. While it has none, the page shows the job instead."""
+        if self.indexing or not is_large(self.source):
+            return None
+        self.digested = Digested.of(self.source, insist="renew" in self.request.POST)
+        if self.digested.digest is None and self.digested.is_renewing:
+            self.indexing = self.digested.job
+        return self.digested.digest
+
+    def again_if_replaced(self) -> HttpResponse | None:
+        """A digest's rows are deleted once the next is ready, and some may have been missing."""
+        digest = self.digested and self.digested.digest
+        is_gone = digest and not Digest.objects.filter(pk=digest.pk, is_ready=True).exists()
+        return redirect(self.request.get_full_path()) if is_gone else None
+
+    @property
+    def is_live(self) -> bool:
+        return not (self.indexing or self.digested)
+
+    def show(self, tab: str, **context: Any) -> HttpResponse:
+        titles = {ANY: "All documents", GOLD: "The gold", self.access.user.username: "My sheets"}
+        shared = {
+            "tab": tab,
+            "round": self.round,
+            "rounds": self.rounds,
+            "indexing": self.indexing,
+            "digested": self.digested,
+            "side": self.source.side,
+            "sides": [(side, titles.get(side, side)) for side in self.sides],
+            "is_own": self.is_own,
+            "is_keeper": dismissing.keeper_of(self.source) is not None,
+            "is_frozen": self.is_own and self.round.closed,
+            "here": self.here,
+            "hues": [(entry.name, entry.hue) for entry in self.round.scheme.readable],
+        }
+        return show(self.request, self.access, f"adjudicate/consistency/{tab}.html", **shared, **context)

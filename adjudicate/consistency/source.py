@@ -1,0 +1,108 @@
+"""What can be asked of one side's terms, whoever's they are."""
+
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator
+from typing import Any, NamedTuple
+
+from django.db.models import Q, QuerySet
+
+from accounts.models import User
+from adjudicate.consistency.passages import Passage
+from adjudicate.id_lists import among
+from annotate.models import Round, RoundDocument
+from corpus.access import Access
+from corpus.database import batches, snapshot
+from corpus.formats.reading import Progress, silently
+from corpus.text import Block, Mark, Range, Text
+
+
+class Held(NamedTuple):
+    """A term, and the sides that have it."""
+
+    mark: Mark
+    sides: list[str]
+
+
+class Source(ABC):
+    """A command has no `access`, and may read everything."""
+
+    def __init__(self, access: Access | None, round: Round, side: str) -> None:
+        self.access, self.round, self.side = access, round, side
+
+    @abstractmethod
+    def entries(self) -> QuerySet[RoundDocument]:
+        """The documents on which this side has its say."""
+
+    @abstractmethod
+    def spans(
+        self, document_ids: Collection[int], label: str, words: str, *, whole: bool
+    ) -> Iterable[tuple[int, int, int]]:
+        """The document, start and end of terms: at least all of the class that hold, or are, the words."""
+
+    @abstractmethod
+    def having(self, label: str, term: str) -> Q:
+        """For documents: true at least of those of this side that have such a term. Either may be empty."""
+
+    @abstractmethod
+    def held(self, document_ids: Collection[int]) -> Iterator[tuple[int, Held]]:
+        """The terms of some documents, at most a batch."""
+
+    @abstractmethod
+    def addresses(self, document_ids: Collection[int]) -> dict[int, str]:
+        """The page that shows this side's terms, for each of these documents that it has."""
+
+    @abstractmethod
+    def has_shown(self, document_ids: Collection[int]) -> None: ...
+
+    @abstractmethod
+    def forbidden(self) -> Iterable[int]:
+        """The ids of the documents that nothing shown of this side may rest on."""
+
+    @abstractmethod
+    def sole_reader(self) -> User | None:
+        """The reader, unless everybody who may read this side sees the same."""
+
+    @abstractmethod
+    def version(self) -> list[Any]:
+        """Changes with this side's terms."""
+
+    @abstractmethod
+    def states(self, entry_ids: Iterable[int]) -> dict[int, str]:
+        """`Passage.state` for those of the entries that this side has."""
+
+    @abstractmethod
+    def _marks(self, entry_ids: Iterable[int]) -> Iterable[tuple[int, int, int, str]]: ...
+
+    def _unsettled(self, entry_ids: Iterable[int]) -> Iterable[tuple[int, int, int]]:
+        return ()
+
+    def passages(
+        self, entry_ids: Iterable[int] | None = None, progress: Progress = silently
+    ) -> list[Passage]:
+        """All, or those of some entries. By their documents' ids."""
+        ids = sorted(self.entries().values_list("pk", flat=True) if entry_ids is None else entry_ids)
+        found: list[Passage] = []
+        # Equal values are kept once, which halves the memory of a large side.
+        shared: dict[Any, Any] = {}
+        for batch in batches(ids):
+            progress("Reading the documents", len(found), len(ids))
+            found += self._read(batch, lambda value: shared.setdefault(value, value))
+        return sorted(found, key=lambda passage: passage.name)
+
+    def _read(self, entry_ids: Iterable[int], once: Callable[[Any], Any]) -> Iterator[Passage]:
+        marks: dict[int, list[Mark]] = defaultdict(list)
+        unsettled: dict[int, list[Range]] = defaultdict(list)
+        fields = ("id", "name", "string", "blocks", "revision", "language", "year")
+        with snapshot():
+            states = self.states(entry_ids)
+            entries = RoundDocument.objects.filter(pk__in=among(states))
+            rows = list(entries.values_list("pk", *(f"document__{name}" for name in fields)))
+            for entry_id, start, end, label in self._marks(states):
+                marks[entry_id].append(once(Mark(once(start), once(end), once(label))))
+            for entry_id, start, length in self._unsettled(states):
+                unsettled[entry_id].append(once((start, start + length)))
+        for pk, document_id, name, string, blocks, revision, language, year in rows:
+            text = Text(string, tuple(Block._make(map(once, block)) for block in blocks))
+            about = revision, once(language), once(year), tuple(unsettled[pk]), once(states[pk])
+            yield Passage(pk, document_id, name, text, tuple(sorted(marks[pk])), *about)

@@ -1,0 +1,56 @@
+"""Asking for a job when a stored result is behind the work: one at a time, and not twice in vain."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from accounts.models import User
+from corpus.models import Project
+from corpus.projects import lock
+from jobs.models import Job
+from jobs.queueing import enqueue
+
+Json = dict[str, Any]
+
+# After a job, the same result rests this many times as long as it took. So a large round on which people
+# keep working does not hold a worker for good, and a page that reloads after each job comes to a stop.
+REST = 3
+# The same for a long job whose result nobody is asking for.
+REST_UNREAD = 30
+LONG = timedelta(seconds=10)
+
+
+def jobs_under(kind: str, project: Project, key: str) -> QuerySet[Job]:
+    return Job.objects.filter(kind=kind, scope=project.scope, parameters__key=key).order_by("pk")
+
+
+def is_due(last: Job | None, stamp: Json, *, is_read: bool = True) -> bool:
+    """Whether a result that is behind should be renewed without anybody pressing a button."""
+    if last is None or not last.has_ended:
+        return last is None
+    took = timedelta(seconds=last.result.get("seconds", 0))
+    if last.state in Job.UNSUCCESSFUL:
+        if last.parameters["stamp"] == stamp:
+            return False
+        # Work goes on, so a new stamp alone would restart a long job that fails, or that an admin stopped.
+        took = last.heartbeat - last.created
+        if took < LONG:
+            return True
+    return timezone.now() >= last.heartbeat + took * (REST if is_read or took < LONG else REST_UNREAD)
+
+
+@transaction.atomic
+def request_once(kind: str, project: Project, owner: User | None, parameters: Json) -> Job:
+    """Queue a job, unless one with this `key` is under way. What that one misses, the next will find."""
+    lock(project)
+    jobs = jobs_under(kind, project, parameters["key"])
+    last = jobs.last()
+    if last and not last.has_ended:
+        return last
+    if last:
+        # The last one stays, since a page may still be polling it.
+        jobs.filter(pk__lt=last.pk).delete()
+    return enqueue(kind, project.scope, owner, parameters)
