@@ -21,6 +21,7 @@ from tests.routes.test_routes import ROUTES, parameters_by_route, values  # noqa
 
 # What reading may write: caches and the jobs that fill them, and who has seen what.
 READING = ("Session", "Job", "Sighting", "Tally", "Listed", "Likeness", "Mention", "Report", "Comparison")
+READING += ("Digest", "StoredHeadword", "StoredFinding", "Contrast", "Difference")
 BATCH = json.dumps({"revision": 0, "changes": [{"id": "0" * 32, "op": "finish"}]})
 # These say so themselves, since some of their methods are open. The API's own tests go through them.
 OPEN_IN_THE_API = {"api-project", "api-archive", "api-unarchive", "api-export", "api-cancel"}
