@@ -14,3 +14,9 @@ def belongings(rows: QuerySet[Any]) -> Iterator[QuerySet[Any]]:
             table = link.field.model._base_manager
             yield from belongings(table.filter(**{f"{link.field.name}__in": rows}))
     yield rows
+
+
+def delete_whole(rows: QuerySet[Any]) -> None:
+    """Django's own `delete` loads every row that has dependants. Here, links are checked at the commit."""
+    for part in belongings(rows):
+        part._raw_delete(part.db)

@@ -4,7 +4,7 @@ from django.db import transaction
 from django.db.models import PROTECT, Exists, ForeignKey, Model, OuterRef, Q
 
 from accounts.models import User
-from adjudicate.models import Decision, Dismissal, Report
+from adjudicate.models import Decision, Digest, Dismissal, Report
 from annotate.models import Round, RoundDocument, Sheet, Sighting
 from annotate.rounds import raise_versions
 from corpus.archiving import require_no_changing_job
@@ -15,7 +15,7 @@ from corpus.projects import lock_to_change
 from corpus.team import add_roles, set_roles
 from corpus.wording import counted, some
 from exchange.models import Release
-from termsmith.administration.belongings import belongings
+from termsmith.administration.belongings import belongings, delete_whole
 from termsmith.administration.deleting import forget_comparisons
 
 
@@ -86,7 +86,7 @@ def _preferring(user: User) -> str:
 
 
 def _outdate_figures(project: Project, imported: User) -> None:
-    """The index and the reports name sides and adjudicators. Both are made again when they are next read."""
+    """The index, reports and digests name people. All are made again when they are next read."""
     has_sheet = Exists(Sheet.objects.filter(entry=OuterRef("pk"), annotator=imported))
     has_decided = Exists(Decision.objects.filter(entry=OuterRef("pk"), author=imported))
     entries = RoundDocument.with_excluded.filter(has_sheet | has_decided, round__project=project)
@@ -95,6 +95,7 @@ def _outdate_figures(project: Project, imported: User) -> None:
     touched = entries.values("round")
     rounds = Round.objects.filter(Q(pk__in=touched) | Q(source__in=touched))
     Report.objects.filter(round__in=rounds).delete()
+    delete_whole(Digest.objects.filter(round__in=rounds, is_ready=True))
     forget_comparisons(project, set(rounds.values_list("name", flat=True)))
 
 

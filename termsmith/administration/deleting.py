@@ -5,7 +5,6 @@ import unicodedata
 from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any
 
 from django.core.files.storage import default_storage
 from django.db import IntegrityError, connection, transaction
@@ -22,7 +21,7 @@ from corpus.models import Document, Project
 from corpus.projects import lock, lock_to_change
 from corpus.wording import counted, quoted, some
 from jobs.models import Job
-from termsmith.administration.belongings import belongings
+from termsmith.administration.belongings import delete_whole
 
 logger = logging.getLogger(__name__)
 
@@ -64,7 +63,7 @@ def delete_project(project: Project, typed: str, by: User | None) -> None:
         _wait_for_writers(RoundDocument.with_excluded.filter(round__project=project))
         _delete_jobs(Job.objects.filter(scope=project.scope))
         _delete_files(project.releases.values_list("file", flat=True))
-        _delete(Project.objects.filter(pk=project.pk))
+        delete_whole(Project.objects.filter(pk=project.pk))
         record(project, by, Kind.PROJECTS, project.slug, words)
 
 
@@ -83,7 +82,7 @@ def delete_round(round: Round, typed: str, by: User | None) -> None:
         _wait_for_writers(RoundDocument.with_excluded.filter(round=round))
         _delete_jobs(_jobs_about(round))
         forget_comparisons(project, {round.name})
-        _delete(Round.objects.filter(pk=round.pk))
+        delete_whole(Round.objects.filter(pk=round.pk))
         if round.name == MAIN_ROUND or not project.rounds.exists():
             new_round(project, MAIN_ROUND)
         record(project, by, Kind.ROUNDS, round.name, words)
@@ -121,12 +120,6 @@ def _wait_for_writers(entries: QuerySet[RoundDocument]) -> None:
         for rows in (Document.objects.filter(pk__in=entries.values("document")), entries):
             locked = rows.select_for_update(no_key=True, of=["self"]).order_by("pk")
             deque(locked.values_list("pk").iterator(), maxlen=0)
-
-
-def _delete(rows: QuerySet[Any]) -> None:
-    # Django's own `delete` loads every row that has dependants. Links are checked at the commit.
-    for part in belongings(rows):
-        part._raw_delete(part.db)
 
 
 def _jobs_about(round: Round) -> QuerySet[Job]:

@@ -4,11 +4,12 @@ import json
 from uuid import uuid4
 
 import pytest
+from django.utils import timezone
 
 from accounts.models import User
 from adjudicate.in_bulk import apply_policy
 from adjudicate.index.building import build_index
-from adjudicate.models import Decision, Dismissal
+from adjudicate.models import Decision, Digest, Dismissal
 from adjudicate.reporting.reports import write_report
 from annotate.blindness import record_sightings
 from annotate.models import Sighting
@@ -39,6 +40,7 @@ def test_decisions_stand_and_the_gold_index_and_figures_are_the_same_under_the_n
     desk.judge = old  # As in an imported release.
     desk.decide("Pea [soup|tool] and tea.")
     apply_policy(None, team.round, uuid4(), f"prefer:{OLD}")
+    Digest.objects.create(round=team.round, side=OLD, stamp={}, is_ready=True, created=timezone.now())
     gold, before = desk.gold, write_report(team.round).figures["pairs"][0]
     client.force_login(team.member("ada", "admin"))
     client.post(f"/p/study/team/{old.memberships.get().pk}/", {"claim": "", "heir": zoe.pk}, follow=True)
