@@ -17,10 +17,12 @@ from annotate.models import Round, Sheet, Term
 from annotate.scheme import Scheme
 from annotate.work import Work, each_work, in_order, under_newest, with_finished_sheet
 from corpus.access import Access
-from corpus.database import snapshot
+from corpus.database import batches, snapshot
 from corpus.faults import Refused
+from corpus.formats.reading import Progress, silently
 from corpus.formats.record import UNNAMED, Annotation, Details, Record, Remark, details_in
 from corpus.formats.writing import Written, write_records
+from corpus.spooling import LazySequence, Spool
 from corpus.wording import counted, some
 
 _MOST_LISTED = 20
@@ -28,15 +30,15 @@ _MOST_LISTED = 20
 
 @dataclass(slots=True)
 class Selection:
-    records: list[Record] = field(default_factory=list)
+    records: Sequence[Record]
+    terms: int
     notes: list[str] = field(default_factory=list)
     # The class that each key stands for, in the newest of the rounds' guidelines.
     keys: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def summary(self) -> str:
-        terms = sum(len(work.marks) for record in self.records for work in record.annotations.values())
-        return f"{counted(len(self.records), 'document')} with {counted(terms, 'term')}"
+        return f"{counted(len(self.records), 'document')} with {counted(self.terms, 'term')}"
 
     def written(self, format_name: str) -> Written:
         """The files, and all that the user should know about them."""
@@ -44,33 +46,37 @@ class Selection:
         return Written(files, [*self.notes, *lost])
 
 
+def _by_name(records: Mapping[str, Record]) -> Sequence[Record]:
+    return LazySequence(sorted(records), records.__getitem__)
+
+
 def keys_of(scheme: Scheme) -> dict[str, str]:
     return {entry.key: entry.name for entry in scheme.classes if entry.key}
 
 
-def select_everybody(rounds: Sequence[Round], viewer: Access | None = None) -> Selection:
+def select_everybody(
+    rounds: Sequence[Round], viewer: Access | None = None, *, progress: Progress = silently
+) -> Selection:
     """Every annotator's finished work, under their names."""
     finished = Sheet.objects.filter(entry__round__in=rounds, status=Sheet.Status.DONE)
-    records: dict[str, Record] = {}
-    notes = []
-    for name in sorted(set(finished.values_list("annotator__username", flat=True))):
+    records, terms, notes = Spool[Record](), 0, []
+    for name in sorted(finished.values_list("annotator__username", flat=True).distinct()):
         try:
-            own = select_records(rounds, name, DROP, viewer)
+            own = select_records(rounds, name, DROP, viewer, progress=progress)
         except Refused:
             notes.append(f"Left out {name}, who has finished only documents that you may not see yet.")
             continue
         notes += own.notes
+        terms += own.terms
         for record in own.records:
-            known = records.setdefault(record.name, replace(record, annotations={}))
+            known = records.get(record.name) or replace(record, annotations={})
             if known.text != record.text:
                 raise Refused(f"{record.name} was corrected during the export. Try again.")
             annotations = {**known.annotations, name: record.annotations[UNNAMED]}
             records[record.name] = replace(known, annotations=annotations)
     if not records:
         raise Refused("There is nothing to export yet: nobody has a finished sheet that you may see.")
-    return Selection(
-        [record for _, record in sorted(records.items())], notes, keys_of(under_newest(rounds)[0].scheme)
-    )
+    return Selection(_by_name(records), terms, notes, keys_of(under_newest(rounds)[0].scheme))
 
 
 def select_records(
@@ -80,16 +86,19 @@ def select_records(
     viewer: Access | None = None,
     *,
     provenance: bool = False,
+    progress: Progress = silently,
 ) -> Selection:
     """Per document, the last round named that has something wins. A `viewer` gets only what they may see."""
     is_gold = annotator is None or annotator.casefold() == GOLD
     name = "" if is_gold else annotator_in(rounds, annotator or "")
     if is_gold and policy.side:
         policy = Policy(policy.name, annotator_in(rounds, policy.side))
-    export = _Export(policy, provenance)
+    export = _Export(policy, provenance, progress)
     seen = []
     for round in reversed(under_newest(rounds)):
         entries = visible_entries(viewer, round) if viewer else round.entries.all()
+        if not is_gold:
+            entries = entries.filter(sheets__annotator__username=name, sheets__status=Sheet.Status.DONE)
         entry_ids = in_order(with_finished_sheet(entries))
         seen.append(
             (round, export.add_gold(round, entry_ids) if is_gold else export.add_work(round, entry_ids, name))
@@ -113,20 +122,22 @@ def select_records(
         selection.notes.append(f"Left out {counted(missing, 'document')}: {why}.")
     if viewer and name != viewer.user.username:
         for round, document_ids in seen:
-            record_sightings(viewer.user, round, document_ids)
+            for batch in batches(document_ids):
+                record_sightings(viewer.user, round, batch)
     return selection
 
 
 class _Export:
-    def __init__(self, policy: Policy, provenance: bool) -> None:
-        self.policy, self.provenance = policy, provenance
-        self.records: dict[str, Record] = {}
+    def __init__(self, policy: Policy, provenance: bool, progress: Progress) -> None:
+        self.policy, self.provenance, self.progress = policy, provenance, progress
+        self.records = Spool[Record]()
         self.open: dict[str, int] = {}
-        self.without_preferred = self.uncounted = self.undecided = 0
+        self.terms = self.without_preferred = self.uncounted = self.undecided = 0
 
     def add_gold(self, round: Round, entry_ids: list[int]) -> list[int]:
         added = []
-        for case in each_case(round, entry_ids):
+        for done, case in enumerate(each_case(round, entry_ids)):
+            self.progress("Reading the gold", done, len(entry_ids))
             work = case.work
             if case.has_gold and work.document.name not in self.records:
                 if number := len(case.settlement.open_conflicts()):
@@ -155,7 +166,8 @@ class _Export:
             for term in Term.objects.filter(is_noted, sheet__in=sheets, displaced=""):
                 on_terms[term.sheet_id][term.start, term.end] = _notes(term)
             on_sheets = {sheet.pk: _notes(sheet) for sheet in sheets.filter(is_noted)}
-            for work in each_work(round, entry_ids):
+            for done, work in enumerate(each_work(round, entry_ids)):
+                self.progress(f"Reading the work of {name}", done, len(entry_ids))
                 if name in work.sides and work.document.name not in self.records:
                     marks, pk = work.sides[name].marks, work.sides[name].sheet_id
                     details = {mark: on_terms[pk][mark[:2]] for mark in marks if mark[:2] in on_terms[pk]}
@@ -170,10 +182,11 @@ class _Export:
             document.name, work.text, document.language, document.year, document.metadata, annotations
         )
         self.records[document.name] = record
+        self.terms += len(annotation.marks)
         return document.pk
 
     def finish(self) -> Selection:
-        selection = Selection([record for _, record in sorted(self.records.items())])
+        selection = Selection(_by_name(self.records), self.terms)
         where = (
             f"{counted(sum(self.open.values()), 'open conflict')} in {counted(len(self.open), 'document')}"
         )

@@ -8,19 +8,30 @@ from pathlib import Path
 from typing import IO
 
 from corpus.faults import Refused
+from corpus.formats.output import File, parts_of
 from corpus.wording import counted, some
 
-Files = Iterable[tuple[str, bytes]]
+Files = Iterable[File]
 
 _UNIX = 3
 
 
-def write_zip(files: Files, stream: IO[bytes]) -> None:
+def write_zip(files: Files, stream: IO[bytes], compression: int = zipfile.ZIP_DEFLATED) -> None:
     with zipfile.ZipFile(stream, "w") as archive:
         for name, content in files:
             member = zipfile.ZipInfo(name)  # Dated 1980, whenever it is written.
             member.create_system, member.external_attr = _UNIX, 0o100644 << 16
-            archive.writestr(member, content, zipfile.ZIP_DEFLATED)
+            member.compress_type = compression
+            if isinstance(content, bytes):
+                archive.writestr(member, content)
+                continue
+            # A member's header depends on its size, which has to be known first.
+            with tempfile.TemporaryFile() as whole:
+                whole.writelines(content)
+                member.file_size = whole.tell()
+                whole.seek(0)
+                with archive.open(member, "w") as target:
+                    shutil.copyfileobj(whole, target)
 
 
 def save(files: Files, out: Path) -> list[str]:
@@ -64,6 +75,7 @@ def _write_folder(files: Files, folder: Path) -> list[str]:
     names = []
     for name, content in files:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content)
+        with (folder / name).open("wb") as stream:
+            stream.writelines(parts_of(content))
         names.append(name)
     return names

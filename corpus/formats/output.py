@@ -9,7 +9,13 @@ from corpus.formats.record import Details
 from corpus.text import Block, Mark, Text
 from corpus.wording import counted, some
 
-File = tuple[str, bytes]
+# A file that grows with the corpus comes in parts, which can be read once.
+Content = bytes | Iterator[bytes]
+File = tuple[str, Content]
+
+
+def parts_of(content: Content) -> Iterable[bytes]:
+    return [content] if isinstance(content, bytes) else content
 
 
 @dataclass(slots=True)

@@ -1,14 +1,17 @@
 """Writing records in a format, with a note on everything that it cannot hold."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from corpus.formats.choices import RDTEC_KEYS
 from corpus.formats.filenames import FileNames
-from corpus.formats.output import File, Output
+from corpus.formats.output import File, Output, parts_of
 from corpus.formats.record import PROVENANCE, UNNAMED, Record, year_in
-from corpus.formats.table import WRITERS, Holds
+from corpus.formats.table import WRITERS, Holds, Writer
+from corpus.spooling import Extent, LazySequence, Scratch
 from language.codes import DEFAULT_LANGUAGE
 
 _LOST = {
@@ -24,34 +27,53 @@ _LOST = {
 }
 
 
+# A file up to this size is handed out whole, and a longer one in parts of it.
+PART_BYTES = 8_000_000
+
+
 class Written(NamedTuple):
-    files: list[File]
+    files: Sequence[File]
     notes: list[str]
 
 
 def write_records(
     format_name: str, records: Sequence[Record], keys: Mapping[str, str] = RDTEC_KEYS
 ) -> Written:
+    """The files wait on disk, since only writing them all tells what the format cannot hold."""
+    writer, output, scratch = WRITERS[format_name], Output(keys), Scratch()
+    extents = [(path, scratch.append(parts_of(content))) for path, content in _files(writer, records, output)]
+
+    def read(stored: tuple[str, Extent]) -> File:
+        path, (start, size) = stored
+        if size <= PART_BYTES:
+            return path, scratch.read(start, size)
+        starts = range(0, size, PART_BYTES)
+        return path, (scratch.read(start + at, min(PART_BYTES, size - at)) for at in starts)
+
+    return Written(LazySequence(extents, read), output.notes(writer.title[0].upper() + writer.title[1:]))
+
+
+def _files(writer: Writer, records: Sequence[Record], output: Output) -> Iterator[File]:
     """Named annotators get a folder each, unless the format itself keeps them apart."""
-    writer, output = WRITERS[format_name], Output(keys)
-    for record in records:
+    places = defaultdict(list)
+    for place, record in enumerate(records):
         for feature in dict.fromkeys(_features(record)):
             if feature not in writer.holds:
                 output.lose(_LOST[feature], record.name)
-    names = sorted({name for record in records for name in record.annotations})
-    if Holds.ANNOTATORS in writer.holds or names == [UNNAMED]:
-        files = list(writer.write(records, output))
-    else:
-        files, folders = [], FileNames()
-        for name in names:
-            own = [
-                replace(r, annotations={UNNAMED: r.annotations[name]})
-                for r in records
-                if name in r.annotations
-            ]
-            folder = folders.take(name)
-            files += [(f"{folder}/{path}", content) for path, content in writer.write(own, output)]
-    return Written(files, output.notes(writer.title[0].upper() + writer.title[1:]))
+        for name in record.annotations:
+            places[name].append(place)
+    if Holds.ANNOTATORS in writer.holds or list(places) == [UNNAMED]:
+        yield from writer.write(records, output)
+        return
+
+    def alone(name: str, place: int) -> Record:
+        record = records[place]
+        return replace(record, annotations={UNNAMED: record.annotations[name]})
+
+    folders = FileNames()
+    for name in sorted(places):
+        folder, own = folders.take(name), LazySequence(places[name], partial(alone, name))
+        yield from ((f"{folder}/{path}", content) for path, content in writer.write(own, output))
 
 
 def _features(record: Record) -> Iterator[Holds]:

@@ -16,7 +16,7 @@ from corpus.formats.output import File
 from corpus.formats.record import GOLD
 from exchange.releases.archive import FORMAT_VERSION
 from exchange.releases.contents import Contents, ReleasedRound
-from exchange.releases.encoding import json_bytes
+from exchange.releases.encoding import json_parts
 
 # Fewer than those in which two machines' arithmetic can differ.
 _PLACES = 6
@@ -39,7 +39,7 @@ class Agreement:
     def files(self, folder: str) -> Iterator[File]:
         yield (
             f"{folder}/agreement.json",
-            json_bytes({"pairs": self.pairs, "team": self.team, "method": self.method}),
+            json_parts({"pairs": self.pairs, "team": self.team, "method": self.method}),
         )
         if not self.pairs:
             return

@@ -15,9 +15,10 @@ from typing import IO, Any, NoReturn
 
 from corpus.faults import BadFile, Fault, Place
 from corpus.formats import limits
-from corpus.formats.output import File
+from corpus.formats.output import Content, File, parts_of
 from corpus.formats.source import FORBIDDEN
-from exchange.releases.encoding import DATA_FILES, json_bytes
+from exchange.releases.encoding import DATA_FILES, json_parts
+from exchange.saving import write_zip
 
 FORMAT = "termsmith-release"
 FORMAT_VERSION = 1
@@ -25,14 +26,16 @@ MANIFEST = "manifest.json"
 
 Opener = Callable[[], IO[bytes]]
 
-_UNIX = 3
 # What an operating system, or somebody who passes a release on, puts beside its files.
 _BYSTANDER = re.compile(r"(.*/)?(\.[^./].*|__MACOSX/.*|thumbs\.db|desktop\.ini|read[ _-]?me(\.\w+)?)", re.I)
 _DAMAGE = (OSError, zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError)
 
 
-def digest_of(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()
+def digest_of(content: Content) -> str:
+    digest = hashlib.sha256()
+    for part in parts_of(content):
+        digest.update(part)
+    return digest.hexdigest()
 
 
 def fingerprint(data: Iterable[File]) -> str:
@@ -41,21 +44,27 @@ def fingerprint(data: Iterable[File]) -> str:
 
 
 def with_manifest(version: str, files: Iterable[File]) -> Iterator[File]:
+    """A file that comes in parts must be read before the next is asked for."""
     checksums = {}
+
+    def noted(path: str, parts: Iterator[bytes]) -> Iterator[bytes]:
+        digest = hashlib.sha256()
+        for part in parts:
+            digest.update(part)
+            yield part
+        checksums[path] = digest.hexdigest()
+
     for path, content in files:
-        checksums[path] = digest_of(content)
-        yield path, content
+        if isinstance(content, bytes):
+            checksums[path] = digest_of(content)
+        yield path, content if isinstance(content, bytes) else noted(path, content)
     head = {"format": FORMAT, "format_version": FORMAT_VERSION, "version": version}
-    yield MANIFEST, json_bytes(head | {"sha256": checksums})
+    yield MANIFEST, json_parts(head | {"sha256": checksums})
 
 
 def pack(files: Iterable[File], stream: IO[bytes]) -> None:
     """Without compression, since two builds of zlib can compress the same bytes differently."""
-    with zipfile.ZipFile(stream, "w") as archive:
-        for path, content in files:
-            member = zipfile.ZipInfo(path)
-            member.create_system, member.external_attr = _UNIX, 0o100644 << 16
-            archive.writestr(member, content)
+    write_zip(files, stream, zipfile.ZIP_STORED)
 
 
 class Archive:
@@ -74,14 +83,26 @@ class Archive:
     def read(self, path: str) -> bytes:
         """Never what differs from the manifest."""
         content = self._bytes(path)
+        self._check(path, content)
+        return content
+
+    def lines(self, path: str) -> Iterator[bytes]:
+        """As `read`, for a file too long to hold. An empty file has one empty line."""
+        self._check(path, self._parts(path))
+        is_empty = True
+        for part in self._parts(path):
+            is_empty = False
+            yield from part.splitlines()
+        yield from [b""] * is_empty
+
+    def _check(self, path: str, content: Content) -> None:
         if digest_of(content) != self.checksums.get(path):
             self._refuse(path, "The file has changed since the release was made: its checksum differs.")
-        return content
 
     def faults(self) -> Iterator[Fault]:
         for path in self.checksums:
             try:
-                self.read(path)
+                self._check(path, self._parts(path))
             except BadFile as bad:
                 yield from bad.faults
         for path in sorted(self._files.keys() - {MANIFEST, *self.checksums}):
@@ -94,11 +115,16 @@ class Archive:
         yield MANIFEST, self._bytes(MANIFEST)
 
     def _bytes(self, path: str) -> bytes:
+        return b"".join(self._parts(path))
+
+    def _parts(self, path: str) -> Iterator[bytes]:
+        """Each ends where a line does."""
         if path not in self._files:
             self._refuse(path, "The file is missing.")
         try:
             with self._files[path]() as stream:
-                return stream.read()
+                while part := stream.read(limits.MEGABYTE) + stream.readline():
+                    yield part
         except _DAMAGE as error:
             self._refuse(path, f"The file is damaged or cannot be read ({error}).")
 

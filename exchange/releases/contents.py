@@ -1,4 +1,7 @@
-"""All that a release holds, as values. Every file of the archive is derived from them."""
+"""All that a release holds, as values. Every file of the archive is derived from them.
+
+The documents and the entries may lie on disk, so code that reads them keeps no list of them.
+"""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -7,6 +10,7 @@ from functools import cached_property
 from adjudicate.settlement import Ruling, Settlement
 from annotate.scheme import Scheme
 from corpus.formats.record import GOLD, Annotation, Record
+from corpus.spooling import LazyMapping
 from corpus.text import Mark, Text
 from corpus.wording import counted
 from exchange.releases.edition import Edition
@@ -54,7 +58,7 @@ class Entry:
         return Settlement(self.counted(text, scheme), rulings, overlap=scheme.overlap)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class ReleasedRound:
     """`source` is the released round that a self-agreement repeats, or that a training is scored against."""
 
@@ -65,9 +69,21 @@ class ReleasedRound:
     source: str = ""
     cautions: Sequence[str] = ()
 
+    @cached_property
+    def documents_by_annotator(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for document, entry in self.entries.items():
+            for name in entry.sheets:
+                found.setdefault(name, []).append(document)
+        return found
+
     @property
     def annotators(self) -> list[str]:
-        return sorted({name for entry in self.entries.values() for name in entry.sheets})
+        return sorted(self.documents_by_annotator)
+
+    def work_of(self, annotator: str) -> Mapping[str, Annotation]:
+        documents = dict.fromkeys(self.documents_by_annotator.get(annotator, ()))
+        return LazyMapping(documents, lambda name: self.entries[name].sheets[annotator])
 
 
 @dataclass(frozen=True)
@@ -88,7 +104,7 @@ class Contents:
     def annotators(self) -> list[str]:
         return sorted({name for round in self.rounds for name in round.annotators})
 
-    @property
+    @cached_property
     def summary(self) -> str:
         terms = sum(len(record.annotations[GOLD].marks) for record in self.documents.values())
         return (
@@ -106,11 +122,12 @@ class Contents:
         names = {entry.name: self.scheme.names[entry.id] for entry in self.scheme_of(round).readable}
         return {mark: mark._replace(label=names[mark.label]) for mark in marks}
 
-    def latest_work(self, annotator: str) -> dict[str, Annotation]:
+    def latest_work(self, annotator: str) -> Mapping[str, Annotation]:
         """By document: their sheet in the last round where they have one, in the newest classes."""
-        return {
-            name: work.moved(self.in_newest_classes(round, work.marks))
-            for round in self.rounds
-            for name, entry in round.entries.items()
-            if (work := entry.sheets.get(annotator))
-        }
+        last = {name: round for round in self.rounds for name in round.work_of(annotator)}
+
+        def work(name: str) -> Annotation:
+            sheet = last[name].entries[name].sheets[annotator]
+            return sheet.moved(self.in_newest_classes(last[name], sheet.marks))
+
+        return LazyMapping(last, work)

@@ -32,6 +32,7 @@ _SETTLED = {
     "import": "It is from a gold that was made in another tool",
     "unresolved": "Nobody decided the conflict, and this release's policy kept the term",
 }
+_SIZES = ("Documents", "Sentences", "Tokens", "Gold terms")
 _FILES = """\
 | path | what it holds |
 | :--- | :--- |
@@ -98,45 +99,53 @@ def _listed(contents: Contents, title: str, *keys: str) -> Iterator[str]:
         yield escaped(f"{title}: {some(sorted(values), 10)}.")
 
 
-def _sizes(records: Sequence[Record]) -> list[int]:
-    sentences = [record.text.words(block) for record in records for block in record.text.sentences()]
-    terms = sum(len(record.annotations[GOLD].marks) for record in records)
-    return [len(records), len(sentences), sum(map(count_tokens, sentences)), terms]
+def _sizes(record: Record) -> Counter[str]:
+    sentences = [record.text.words(block) for block in record.text.sentences()]
+    sizes = [1, len(sentences), sum(map(count_tokens, sentences)), len(record.annotations[GOLD].marks)]
+    return Counter(dict(zip(_SIZES, sizes, strict=True)))
 
 
 def _documents(contents: Contents) -> Iterator[str]:
-    edition, records = contents.edition, list(contents.documents.values())
-    years = sorted(record.year for record in records if record.year is not None)
-    facts = [f"Language: {', '.join(sorted({record.language for record in records}))}."]
+    edition, years, languages = contents.edition, list[int](), set[str]()
+    parts = {name: Counter[str]() for name in ("all", *(SPLITS if edition.splits else ()))}
+    for record in contents.documents.values():
+        years += [] if record.year is None else [record.year]
+        languages.add(record.language)
+        sizes = _sizes(record)
+        for name in parts.keys() & {"all", edition.split_of(record.name)}:
+            parts[name].update(sizes)
+    years.sort()
+    facts = [f"Language: {', '.join(sorted(languages))}."]
     if years:
         facts.append(
             f"Published {f'in {years[0]}' if years[0] == years[-1] else f'from {years[0]} to {years[-1]}'}."
         )
-    if undated := len(records) - len(years):
+    if undated := len(contents.documents) - len(years):
         facts.append(f"{counted(undated, 'document has', 'documents have')} no year.")
     yield escaped(" ".join(facts))
     yield from _listed(contents, "Sources", "source")
-    rows: list[Sequence[str | int]] = [["all", *_sizes(records)]]
+    rows: list[Sequence[str | int]] = [
+        [name, *(part[size] for size in _SIZES)] for name, part in parts.items()
+    ]
     meaning = "Tokens are counted in sentences, and not in titles."
     if edition.splits:
-        rows += [[name, *_sizes([r for r in records if edition.split_of(r.name) == name])] for name in SPLITS]
         meaning += (
             f" The splits aim at {'/'.join(map(str, edition.splits))} percent, with seed {edition.seed}. A "
             "document's split follows from its id, so it is the same in every release with these settings."
         )
-    yield _table("Size", meaning, ["Part", "Documents", "Sentences", "Tokens", "Gold terms"], rows)
+    yield _table("Size", meaning, ["Part", *_SIZES], rows)
 
 
 def _terms(contents: Contents) -> Iterator[str]:
     scheme = contents.scheme
-    terms = [
+    terms = Counter(
         (one_line(record.text.words(mark)), mark.label)
         for record in contents.documents.values()
         for mark in record.annotations[GOLD].marks
-    ]
-    times, forms = Counter(label for _, label in terms), Counter(label for _, label in set(terms))
+    )
+    times, forms = Counter(label for _, label in terms.elements()), Counter(label for _, label in terms)
     yield (
-        f"The gold has {counted(len(terms), 'term')} in "
+        f"The gold has {counted(terms.total(), 'term')} in "
         f"{counted(len({form for form, _ in terms}), 'distinct form')}. "
         f"It covers these kinds of block: {', '.join(KIND_NAMES[kind] for kind in scheme.counted)}. "
         f"Terms {'may' if scheme.overlap else 'do not'} overlap."
@@ -153,17 +162,18 @@ def _terms(contents: Contents) -> Iterator[str]:
 def _annotation(contents: Contents, agreements: Mapping[str, Agreement]) -> Iterator[str]:
     for round in contents.rounds:
         scheme, agreement = contents.scheme_of(round), agreements[round.name]
-        sides = [
-            entry.counted(contents.documents[name].text, scheme) for name, entry in round.entries.items()
-        ]
+        terms, shared = Counter[str](), 0
+        for name, entry in round.entries.items():
+            sides = entry.counted(contents.documents[name].text, scheme)
+            terms.update({side: len(marks) for side, marks in sides.items()})
+            shared += len(sides) > 1
         yield f"### Round {escaped(round.name)}"
         yield (
-            f"{counted(len(sides), 'document')} under guideline version {round.guideline}, "
-            f"{sum(len(each) > 1 for each in sides):,} of them annotated by more than one person."
+            f"{counted(len(round.entries), 'document')} under guideline version {round.guideline}, "
+            f"{shared:,} of them annotated by more than one person."
         )
         rows: list[Sequence[str | int]] = [
-            [name, sum(name in each for each in sides), sum(len(each.get(name, ())) for each in sides)]
-            for name in round.annotators
+            [name, len(round.documents_by_annotator[name]), terms[name]] for name in round.annotators
         ]
         meaning = "Finished sheets, and their terms in the blocks that count."
         yield _table("Annotators", meaning, ["Annotator", "Documents", "Terms"], rows)

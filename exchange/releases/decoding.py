@@ -13,6 +13,7 @@ from corpus.formats import limits
 from corpus.formats.json_values import starts_in
 from corpus.formats.record import GOLD, Annotation, Details, Record, Remark
 from corpus.formats.source import FORBIDDEN
+from corpus.spooling import Spool
 from corpus.text import KIND_NAMES, Block, Mark, Text, overlapping_pairs
 from corpus.wording import quoted
 from exchange.releases.archive import Archive
@@ -48,7 +49,7 @@ def read_contents(archive: Archive) -> Contents:
 
 def _each_line(archive: Archive, path: str, read: Callable[[Json], T]) -> list[T]:
     found = []
-    for number, line in enumerate(archive.read(path).splitlines() or [b""], 1):
+    for number, line in enumerate(archive.lines(path), 1):
         place = Place(archive.place(path).file, number)
         try:
             found.append(read(_as(dict, json.loads(line))))
@@ -146,8 +147,8 @@ class _Reader:
     def __init__(self) -> None:
         self.guidelines: list[Version] = []
         self.rounds: dict[str, ReleasedRound] = {}
-        self.entries: dict[str, dict[str, Entry]] = {}
-        self.documents: dict[str, Record] = {}
+        self.entries: dict[str, Spool[Entry]] = {}
+        self.documents = Spool[Record]()
         self.gold_rounds: dict[str, str] = {}
 
     def guideline(self, line: Json) -> None:
@@ -173,7 +174,7 @@ class _Reader:
         _require(0 < number <= len(self.guidelines), f"There is no guideline version {number}.")
         _require(purpose in _PURPOSES, f"A round's purpose is one of {', '.join(_PURPOSES)}.")
         _require(bool(source) == (purpose != "annotation"), "Only self-agreement and training need a source.")
-        self.entries[name] = {}
+        self.entries[name] = Spool()
         self.rounds[name] = ReleasedRound(name, number, self.entries[name], purpose, source, cautions)
 
     def document(self, line: Json) -> None:

@@ -20,8 +20,11 @@ WORK = "data/work.jsonl"
 DATA_FILES = (EDITION, GUIDELINES, ROUNDS, DOCUMENTS, WORK)
 
 
-def json_bytes(value: object) -> bytes:
-    return (json.dumps(value, indent=2, ensure_ascii=False, allow_nan=False) + "\n").encode()
+def json_parts(value: object) -> Iterator[bytes]:
+    yield from map(
+        str.encode, json.JSONEncoder(indent=2, ensure_ascii=False, allow_nan=False).iterencode(value)
+    )
+    yield b"\n"
 
 
 def data_files(contents: Contents) -> Iterator[File]:
@@ -29,7 +32,10 @@ def data_files(contents: Contents) -> Iterator[File]:
     yield GUIDELINES, _lines(map(asdict, contents.guidelines))
     fields = ("name", "guideline", "purpose", "source", "cautions")
     yield ROUNDS, _lines({key: getattr(round, key) for key in fields} for round in contents.rounds)
-    yield DOCUMENTS, _lines(_document(contents, record) for _, record in sorted(contents.documents.items()))
+    yield (
+        DOCUMENTS,
+        _lines(_document(contents, contents.documents[name]) for name in sorted(contents.documents)),
+    )
     entries = (
         {"round": round.name, "document": name, **_entry(round.entries[name])}
         for round in contents.rounds
@@ -38,8 +44,8 @@ def data_files(contents: Contents) -> Iterator[File]:
     yield WORK, _lines(entries)
 
 
-def _lines(values: Iterable[object]) -> bytes:
-    return b"".join(f"{json_line(value)}\n".encode() for value in values)
+def _lines(values: Iterable[object]) -> Iterator[bytes]:
+    return (f"{json_line(value)}\n".encode() for value in values)
 
 
 def _document(contents: Contents, record: Record) -> dict[str, Any]:

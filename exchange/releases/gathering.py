@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from django.db.models import Q
 
-from adjudicate.gold import Case, each_case
+from adjudicate.gold import Case, load_cases
 from adjudicate.reporting.circumstances import Circumstances
 from adjudicate.reporting.sides import annotator_in
 from adjudicate.settlement import Policy, Ruling, Settlement, readings_in
@@ -15,63 +15,94 @@ from annotate.models import Round, Sheet, Term
 from annotate.scheme import Scheme, SchemeClass
 from annotate.work import in_order, under_newest, with_finished_sheet
 from corpus.access import Access
-from corpus.database import snapshot
+from corpus.database import BATCH, batches, snapshot
 from corpus.faults import Refused
+from corpus.formats.reading import Progress, silently
 from corpus.formats.record import GOLD, REMARKS_KEY, Annotation, Details, Record, Remark, details_in
+from corpus.spooling import Spool
 from corpus.wording import counted
 from exchange.releases.contents import UNRESOLVED, Contents, Decided, Entry, ReleasedRound, Version
 from exchange.releases.edition import Edition
 from exchange.releases.pseudonyms import with_pseudonyms
 from exchange.releases.shelf import hidden_names, why_blind
 
-# By round, and then by document.
-Cases = Mapping[str, Mapping[str, Case]]
-Chosen = Mapping[str, tuple[str, Case]]
-
 _MOST_LISTED = 20
 
 
-def gather(rounds: Sequence[Round], edition: Edition, viewer: Access | None) -> tuple[Contents, list[str]]:
+def gather(
+    rounds: Sequence[Round], edition: Edition, viewer: Access | None, progress: Progress = silently
+) -> tuple[Contents, list[str]]:
     """The contents at one moment, and notes for whoever makes the release."""
     project, policy = rounds[0].project, Policy.parse(edition.unresolved)
     with snapshot():
         if policy.side:
             policy = Policy(policy.name, annotator_in(rounds, policy.side))
             edition = replace(edition, unresolved=f"{policy.name}:{policy.side}")
-        cases = {round.name: _with_gold(round) for round in rounds}
-        chosen = _chosen(rounds, cases, edition.min_annotators)
-        if viewer and (why := why_blind(hidden_names(viewer), chosen)):
+        found = _Gathering(policy, edition, progress)
+        for round, newest in zip(reversed(rounds), reversed(under_newest(rounds)), strict=True):
+            found.add(round, newest)
+        if viewer and (why := why_blind(hidden_names(viewer), found.gold_rounds)):
             raise Refused(why)
-        notes = [*_left_out(rounds, cases, chosen, edition), *_open_conflicts(chosen, policy, edition)]
-        gold_rounds = {name: round for name, (round, _) in chosen.items()}
+        notes = [*_left_out(rounds, found, edition), *_open_conflicts(found.open_conflicts, policy, edition)]
         contents = Contents(
             replace(edition, title=edition.title or project.name),
             _guidelines(under_newest(rounds)[0]),
-            [_round(round, cases, chosen, policy, edition) for round in rounds],
-            {name: _document(chosen[name][1], policy, edition) for name in sorted(chosen)},
-            gold_rounds,
+            [found.released(round) for round in rounds],
+            found.documents,
+            found.gold_rounds,
         )
         members = list(project.members.values_list("user__username", flat=True))
     return with_pseudonyms(contents, members) if edition.pseudonyms else contents, notes
 
 
-def _with_gold(round: Round) -> dict[str, Case]:
-    cases = each_case(round, in_order(with_finished_sheet(round.entries.all())))
-    return {case.work.document.name: case for case in cases if case.has_gold}
+class _Gathering:
+    """Takes the last round first, which is the first to give a document its gold."""
+
+    def __init__(self, policy: Policy, edition: Edition, progress: Progress) -> None:
+        self.policy, self.edition, self.progress = policy, edition, progress
+        self.documents = Spool[Record]()
+        self.gold_rounds: dict[str, str] = {}
+        self.open_conflicts: dict[str, int] = {}
+        self.with_gold: set[str] = set()
+        self._entries: dict[str, Spool[Entry]] = {}
+
+    def add(self, round: Round, under_newest: Round) -> None:
+        notes, entries = _Notes(round, self.edition), self._entries.setdefault(round.name, Spool())
+        for case, newest in self._with_gold(round, under_newest):
+            name, stand_ins = case.work.document.name, []
+            self.with_gold.add(name)
+            if name not in self.gold_rounds and len(case.work.sides) >= self.edition.min_annotators:
+                self.gold_rounds[name] = round.name
+                self.documents[name] = _document(newest, self.policy, self.edition)
+                self.open_conflicts[name] = len(newest.settlement.open_conflicts())
+                stand_ins = list(_stand_ins(case, newest, self.policy))
+            gold = {*case.settlement.origins, *(term for each in stand_ins for term in each.ruling.terms)}
+            decisions = _in_order([*_decisions(case), *stand_ins], case, round.scheme)
+            entries[name] = Entry(notes.sheets(case), decisions, sorted(gold))
+
+    def _with_gold(self, round: Round, under_newest: Round) -> Iterator[tuple[Case, Case]]:
+        """Each case in the round's own classes, and in the newest."""
+        entry_ids = in_order(with_finished_sheet(round.entries.all()))
+        for number, batch in enumerate(batches(entry_ids)):
+            self.progress("Reading the sheets and decisions", number * BATCH, len(entry_ids))
+            own = load_cases(round, batch)
+            newest = own if round.guideline == under_newest.guideline else load_cases(under_newest, batch)
+            yield from (pair for pair in zip(own, newest, strict=True) if pair[0].has_gold)
+
+    def released(self, round: Round) -> ReleasedRound:
+        entries = self._entries[round.name]
+        for name in entries.keys() - self.gold_rounds.keys():
+            del entries[name]
+        released = ReleasedRound(round.name, round.guideline.number, entries)
+        cautions = sorted(Circumstances([round]).method(released.annotators)["cautions"])
+        if round.source and round.source.name in self._entries:
+            return replace(released, purpose=round.purpose, source=round.source.name, cautions=cautions)
+        return replace(released, cautions=cautions)
 
 
-def _chosen(rounds: Sequence[Round], cases: Cases, least: int) -> Chosen:
-    """By document: the round that gives its gold, and its case in the newest classes."""
-    chosen: dict[str, tuple[str, Case]] = {}
-    for round, newest in zip(rounds, under_newest(rounds), strict=True):
-        own = cases[round.name] if round.guideline == newest.guideline else _with_gold(newest)
-        chosen |= {name: (round.name, case) for name, case in own.items() if len(case.work.sides) >= least}
-    return chosen
-
-
-def _left_out(rounds: Sequence[Round], cases: Cases, chosen: Chosen, edition: Edition) -> Iterator[str]:
+def _left_out(rounds: Sequence[Round], found: _Gathering, edition: Edition) -> Iterator[str]:
     total = models.RoundDocument.objects.filter(round__in=rounds).values("document_id").distinct().count()
-    with_gold = len({name for own in cases.values() for name in own})
+    with_gold, chosen = len(found.with_gold), found.gold_rounds
     rule = "a document has gold once a sheet is done and none is pending"
     if not with_gold:
         raise Refused(f"There is nothing to release yet: {rule}.")
@@ -83,8 +114,8 @@ def _left_out(rounds: Sequence[Round], cases: Cases, chosen: Chosen, edition: Ed
         yield f"Left out {counted(too_few, 'document')} with fewer than {edition.min_annotators} annotators."
 
 
-def _open_conflicts(chosen: Chosen, policy: Policy, edition: Edition) -> Iterator[str]:
-    found = {name: n for name in sorted(chosen) if (n := len(chosen[name][1].settlement.open_conflicts()))}
+def _open_conflicts(by_document: Mapping[str, int], policy: Policy, edition: Edition) -> Iterator[str]:
+    found = {name: number for name, number in sorted(by_document.items()) if number}
     where = f"{counted(sum(found.values()), 'open conflict')} in {counted(len(found), 'document')}"
     if found and policy.name == "fail":
         places = [f"{name}: {counted(number, 'open conflict')}" for name, number in found.items()]
@@ -129,22 +160,6 @@ def _document(case: Case, policy: Policy, edition: Edition) -> Record:
 
 def _has_remarks(edition: Edition) -> bool:
     return edition.notes and not edition.pseudonyms
-
-
-def _round(round: Round, cases: Cases, chosen: Chosen, policy: Policy, edition: Edition) -> ReleasedRound:
-    notes, entries = _Notes(round, edition), {}
-    for name, case in cases[round.name].items():
-        if name in chosen:
-            gold_round, newest = chosen[name]
-            stand_ins = list(_stand_ins(case, newest, policy)) if gold_round == round.name else []
-            gold = {*case.settlement.origins, *(term for each in stand_ins for term in each.ruling.terms)}
-            decisions = _in_order([*_decisions(case), *stand_ins], case, round.scheme)
-            entries[name] = Entry(notes.sheets(case), decisions, sorted(gold))
-    released = ReleasedRound(round.name, round.guideline.number, entries)
-    cautions = sorted(Circumstances([round]).method(released.annotators)["cautions"])
-    if round.source and round.source.name in cases:
-        return replace(released, purpose=round.purpose, source=round.source.name, cautions=cautions)
-    return replace(released, cautions=cautions)
 
 
 def _decisions(case: Case) -> Iterator[Decided]:

@@ -1,14 +1,15 @@
 """The files of a release, and where each lies in the archive."""
 
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from corpus.formats.cells import csv_bytes
+from corpus.formats.cells import csv_parts
 from corpus.formats.filenames import FileNames
 from corpus.formats.known import rdtec_writer, vertical
-from corpus.formats.output import File, Output
+from corpus.formats.output import Content, File, Output
 from corpus.formats.record import GOLD, UNNAMED, Annotation, Record
+from corpus.spooling import LazyMapping, LazySequence
 from corpus.text import Mark
 from exchange.releases import citation, listings
 from exchange.releases.agreement import measure
@@ -31,7 +32,9 @@ def _files(contents: Contents) -> Iterator[File]:
     folders = {name: people.take(name) for name in (GOLD, *contents.annotators)}
     yield from data_files(contents)
     yield from texts.xml("raw_abstract_txt", dict.fromkeys(contents.documents, Annotation()))
-    gold = {name: Annotation.of(r.annotations[GOLD].marks) for name, r in contents.documents.items()}
+    gold = LazyMapping(
+        contents.documents, lambda name: Annotation.of(contents.documents[name].annotations[GOLD].marks)
+    )
     for side, folder in folders.items():
         works = gold if side == GOLD else contents.latest_work(side)
         yield from texts.xml(GOLD if side == GOLD else f"annotation_files/{folder}", works)
@@ -41,16 +44,15 @@ def _files(contents: Contents) -> Iterator[File]:
         folder = rounds.take(round.name)
         yield from agreements[round.name].files(f"agreement/{folder}")
         for side in round.annotators if len(contents.rounds) > 1 else ():
-            works = {name: each.sheets[side] for name, each in round.entries.items() if side in each.sheets}
-            yield from texts.xml(f"rounds/{folder}/{folders[side]}", works)
+            yield from texts.xml(f"rounds/{folder}/{folders[side]}", round.work_of(side))
     for version in contents.guidelines:
         yield f"guidelines/version-{version.number}.md", _guideline(version).encode()
     for split in SPLITS if edition.splits else ():
         names = (name for name in sorted(contents.documents) if edition.split_of(name) == split)
         yield f"splits/{split}.txt", "".join(f"{name}\n" for name in names).encode()
-    yield "vocabulary.csv", csv_bytes(listings.vocabulary(contents))
-    yield "decisions.csv", csv_bytes(listings.decisions(contents, unanswered=False))
-    yield "undecided.csv", csv_bytes(listings.decisions(contents, unanswered=True))
+    yield "vocabulary.csv", csv_parts(listings.vocabulary(contents))
+    yield "decisions.csv", csv_parts(listings.decisions(contents, unanswered=False))
+    yield "undecided.csv", csv_parts(listings.decisions(contents, unanswered=True))
     yield "schema/rdtec.xsd", schema_bytes()
     yield "citation.bib", citation.bibtex(edition).encode()
     yield (
@@ -68,19 +70,22 @@ class _Texts:
         self._xml, self._vertical = Output(), Output()
 
     def xml(self, folder: str, works: Mapping[str, Annotation]) -> Iterator[File]:
-        nested = {name: self._without_crossing(name, works[name]) for name in sorted(works)}
+        nested = LazyMapping(works, lambda name: self._without_crossing(name, works[name]))
         for path, content in rdtec_writer.write(self._records(nested), self._xml):
             yield f"{folder}/{path}", content
 
-    def vertical(self, works: Mapping[str, Annotation]) -> bytes:
-        return b"".join(content for _, content in vertical.write(self._records(works), self._vertical))
+    def vertical(self, works: Mapping[str, Annotation]) -> Content:
+        ((_, content),) = vertical.write(self._records(works), self._vertical)
+        return content
 
     def losses(self) -> list[str]:
         notes = [*self._xml.notes("XML"), *self._vertical.notes("Vertical text")]
         return [f"{note} The files in data/ have it all." for note in notes]
 
-    def _records(self, works: Mapping[str, Annotation]) -> list[Record]:
-        return [replace(self._documents[name], annotations={UNNAMED: works[name]}) for name in sorted(works)]
+    def _records(self, works: Mapping[str, Annotation]) -> Sequence[Record]:
+        return LazySequence(
+            sorted(works), lambda name: replace(self._documents[name], annotations={UNNAMED: works[name]})
+        )
 
     def _without_crossing(self, name: str, work: Annotation) -> Annotation:
         kept: dict[Mark, Mark] = {}

@@ -1,9 +1,10 @@
 """The tables of a release: its vocabulary, its decisions, and the cases without an answer."""
 
+from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from corpus.formats.record import GOLD
+from corpus.formats.record import GOLD, Annotation
 from corpus.text import Mark, Text
 from corpus.wording import ending, opening
 from exchange.releases.contents import UNRESOLVED, Contents, Decided
@@ -19,20 +20,25 @@ def one_line(words: str) -> str:
 
 def vocabulary(contents: Contents) -> Rows:
     """Each form and class that the gold or an annotator has, the gold's most frequent first."""
-    times: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
-    documents = defaultdict(set)
-    sides = {GOLD: {name: record.annotations[GOLD] for name, record in contents.documents.items()}}
-    sides |= {name: contents.latest_work(name) for name in contents.annotators}
-    for side, works in sides.items():
-        for name, work in works.items():
-            text = contents.documents[name].text
-            for mark in text.marks_in(contents.scheme.counted, work.marks):
-                key = one_line(text.words(mark)), mark.label
-                times[key][side] += 1
-                documents[key].update([name] if side == GOLD else [])
+    sides = [GOLD, *contents.annotators]
+    # For each form and class: the gold's documents, and then the number of times for each side.
+    counts: dict[tuple[str, str], array[int]] = defaultdict(lambda: array("I", [0]) * (1 + len(sides)))
+
+    def keys(text: Text, work: Annotation) -> list[tuple[str, str]]:
+        marks = text.marks_in(contents.scheme.counted, work.marks)
+        return [(one_line(text.words(mark)), mark.label) for mark in marks]
+
+    for record in contents.documents.values():
+        for key, times in Counter(keys(record.text, record.annotations[GOLD])).items():
+            counts[key][0] += 1
+            counts[key][1] += times
+    for column, annotator in enumerate(contents.annotators, 2):
+        for name, work in contents.latest_work(annotator).items():
+            for key in keys(contents.documents[name].text, work):
+                counts[key][column] += 1
     yield ["term", "class", "gold documents", *sides]
-    for key in sorted(times, key=lambda key: (-times[key][GOLD], key)):
-        yield [*key, len(documents[key]), *(times[key][side] for side in sides)]
+    for key in sorted(counts, key=lambda key: (-counts[key][1], key)):
+        yield [*key, *counts[key]]
 
 
 def is_unanswered(decided: Decided) -> bool:
@@ -46,9 +52,9 @@ def decisions(contents: Contents, *, unanswered: bool) -> Rows:
     ]
     for round in contents.rounds:
         for name in sorted(round.entries):
-            for decided in round.entries[name].decisions:
-                if is_unanswered(decided) == unanswered:
-                    yield [round.name, name, *_cells(contents.documents[name].text, decided)]
+            if found := [each for each in round.entries[name].decisions if is_unanswered(each) == unanswered]:
+                text = contents.documents[name].text
+                yield from ([round.name, name, *_cells(text, decided)] for decided in found)
 
 
 def _cells(text: Text, decided: Decided) -> list[object]:

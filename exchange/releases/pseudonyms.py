@@ -7,7 +7,8 @@ from dataclasses import replace
 from itertools import count
 
 from annotate.scheme import SchemeClass
-from corpus.formats.record import Annotation, Details
+from corpus.formats.record import Annotation, Details, Record
+from corpus.spooling import Spool
 from exchange.releases.contents import Contents, Decided, Entry, ReleasedRound
 
 Reword = Callable[[str], str]
@@ -24,15 +25,18 @@ def with_pseudonyms(contents: Contents, members: Collection[str]) -> Contents:
 
 def _pseudonyms(contents: Contents, members: Collection[str]) -> dict[str, str]:
     """A1, A2 and so on go by the work, since an order by name would give the names away."""
-    entries = [round.entries[name] for round in contents.rounds for name in sorted(round.entries)]
+    written: dict[str, list[str]] = {name: [] for name in contents.annotators}
+    authors: dict[str, None] = {}
+    for entry in (round.entries[name] for round in contents.rounds for name in sorted(round.entries)):
+        authors |= dict.fromkeys(decided.author for decided in entry.decisions)
+        for name, own in written.items():
+            own.append(json.dumps(sorted(entry.sheets[name].marks)) if name in entry.sheets else "null")
 
-    def rank(name: str) -> tuple[int, str]:
-        own = [sorted(entry.sheets[name].marks) if name in entry.sheets else None for entry in entries]
-        return own.count(None), json.dumps(own)
+    def rank(name: str) -> tuple[int, list[str]]:
+        return written[name].count("null"), written[name]
 
-    authors = [decided.author for entry in entries for decided in entry.decisions]
-    authors += [version.author for version in contents.guidelines]
-    others = [name for name in dict.fromkeys(authors) if name and name not in contents.annotators]
+    authors |= dict.fromkeys(version.author for version in contents.guidelines)
+    others = [name for name in authors if name and name not in contents.annotators]
     taken = {name.casefold() for name in (*members, *contents.annotators, *others)}
     names = dict.fromkeys(members, _BYSTANDER)
     for letter, people in (("A", sorted(contents.annotators, key=rank)), ("J", others)):
@@ -70,14 +74,7 @@ def renamed(contents: Contents, people: Mapping[str, str], reword: Reword = str)
         )
         for version in contents.guidelines
     ]
-    documents = {
-        name: replace(
-            record,
-            metadata={reword(key): reword(value) for key, value in sorted(record.metadata.items())},
-            annotations={side: renaming.sheet(work) for side, work in record.annotations.items()},
-        )
-        for name, record in contents.documents.items()
-    }
+    documents = Spool((name, renaming.document(record)) for name, record in contents.documents.items())
     edition = contents.edition
     return Contents(
         replace(
@@ -119,7 +116,14 @@ class _Renaming:
             name=self.rounds[round.name],
             source=self.rounds[round.source],
             cautions=sorted(map(self.reword, round.cautions)),
-            entries={name: self._entry(entry) for name, entry in round.entries.items()},
+            entries=Spool((name, self._entry(entry)) for name, entry in round.entries.items()),
+        )
+
+    def document(self, record: Record) -> Record:
+        return replace(
+            record,
+            metadata={self.reword(key): self.reword(value) for key, value in sorted(record.metadata.items())},
+            annotations={side: self.sheet(work) for side, work in record.annotations.items()},
         )
 
     def sheet(self, work: Annotation) -> Annotation:

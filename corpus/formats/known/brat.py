@@ -1,7 +1,7 @@
 """brat's standoff format: an .ann file beside each .txt, and a folder for each annotator."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import PurePosixPath
@@ -125,11 +125,11 @@ def _rejoined(source: Source, string: str, fragments: list[Span]) -> Iterator[Sp
 
 
 def write(records: Sequence[Record], output: Output) -> Iterator[File]:
-    works = [record.annotations[UNNAMED] for record in records]
-    for (name, record), work in zip(file_for_each(records, output), works, strict=True):
+    for name, record in file_for_each(records, output):
+        work = record.annotations[UNNAMED]
         yield f"{name}.txt", f"{record.text.string}\n".encode()
         yield f"{name}.ann", "".join(f"{line}\n" for line in _lines(record, work, output)).encode()
-    yield from _settings(works)
+    yield from _settings(record.annotations[UNNAMED] for record in records)
 
 
 def _lines(record: Record, work: Annotation, output: Output) -> Iterator[str]:
@@ -158,12 +158,15 @@ def _on_one_line(string: str, mark: Mark) -> Iterator[tuple[int, int]]:
     return ((start, end) for start, end in lines if start < end)
 
 
-def _settings(works: list[Annotation]) -> Iterator[File]:
-    labels = sorted({mark.label for work in works for mark in work.marks})
+def _settings(works: Iterable[Annotation]) -> Iterator[File]:
+    used: set[str] = set()
     values: dict[str, set[str]] = {}
-    for key, value in (pair for work in works for found in work.details.values() for pair in found.items()):
-        if key != "note":
-            values.setdefault(key, set()).update([] if value is True else [_escaped(str(value))])
+    for work in works:
+        used.update(mark.label for mark in work.marks)
+        for key, value in (pair for found in work.details.values() for pair in found.items()):
+            if key != "note":
+                values.setdefault(key, set()).update([] if value is True else [_escaped(str(value))])
+    labels = sorted(used)
     attributes = [
         f"{key}\tArg:<ENTITY>" + (f", Value:{'|'.join(sorted(found))}" if found else "")
         for key, found in sorted(values.items())

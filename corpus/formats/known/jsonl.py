@@ -153,7 +153,7 @@ def _spans(source: Source, term: object, place: Place) -> Iterator[Span]:
 
 
 def write(records: Sequence[Record], output: Output) -> Iterator[File]:
-    yield "documents.jsonl", "".join(f"{json_line(_object(record))}\n" for record in records).encode()
+    yield "documents.jsonl", (f"{json_line(_object(record))}\n".encode() for record in records)
 
 
 def _object(record: Record) -> Object:

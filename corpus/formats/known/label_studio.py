@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from corpus.faults import BadFile, Fault, Place
 from corpus.formats.fields import ID_KEYS, Fields, numbered, plain_key, words_of
@@ -185,8 +186,11 @@ class _Reader:
 def write(records: Sequence[Record], output: Output) -> Iterator[File]:
     names = sorted({name for record in records for name in record.annotations})
     people = {name: {"id": number, "username": name} for number, name in enumerate(names, 1) if name}
-    tasks = ",\n".join(json_line(_task(record, people)) for record in records)
-    yield "tasks.json", f"[\n{tasks}\n]\n".encode()
+    tasks = (
+        (b",\n" if number else b"") + json_line(_task(record, people)).encode()
+        for number, record in enumerate(records)
+    )
+    yield "tasks.json", chain([b"[\n"], tasks, [b"\n]\n"])
 
 
 def _task(record: Record, people: dict[str, Object]) -> Object:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from corpus.formats.building import collapsed
-from corpus.formats.cells import csv_bytes
+from corpus.formats.cells import csv_parts
 from corpus.formats.output import File, Output, as_words, marks_by_block
 from corpus.formats.record import UNNAMED, Record
 from corpus.wording import ending, opening
@@ -13,17 +13,18 @@ _CONTEXT = 500
 
 
 def write(records: Sequence[Record], output: Output) -> Iterator[File]:
-    yield "terms.csv", csv_bytes(_rows(records, output))
+    yield "terms.csv", csv_parts(_rows(records, output))
 
 
 def _rows(records: Sequence[Record], output: Output) -> Iterator[Sequence[object]]:
-    works = [record.annotations[UNNAMED] for record in records]
-    of_terms = list(
-        dict.fromkeys(key for work in works for mark in sorted(work.details) for key in work.details[mark])
-    )
-    of_sheets = list(dict.fromkeys(key for work in works for key in work.about))
+    of_terms: dict[str, None] = {}
+    of_sheets: dict[str, None] = {}
+    for work in (record.annotations[UNNAMED] for record in records):
+        of_terms |= dict.fromkeys(key for mark in sorted(work.details) for key in work.details[mark])
+        of_sheets |= dict.fromkeys(work.about)
     yield [*_COLUMNS, *of_terms, *(key if key == "reviewed" else f"document_{key}" for key in of_sheets)]
-    for record, work in zip(records, works, strict=True):
+    for record in records:
+        work = record.annotations[UNNAMED]
         string, about = record.text.string, as_words(work.about)
         if not work.marks:
             output.lose("a document without terms", record.name)

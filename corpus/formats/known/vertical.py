@@ -140,7 +140,7 @@ def _record(source: Source, document: _Document, unnamed: str, language: str) ->
 def write(records: Sequence[Record], output: Output) -> Iterator[File]:
     yield (
         "corpus.vert",
-        "".join(f"{line}\n" for record in records for line in _lines(record, output)).encode(),
+        ("".join(f"{line}\n" for line in _lines(record, output)).encode() for record in records),
     )
 
 
