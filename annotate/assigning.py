@@ -9,11 +9,12 @@ from django.db.models import QuerySet
 
 from accounts.models import User
 from annotate.carrying_over import copy_earlier_terms
-from annotate.models import Change, Round, Sheet
+from annotate.counting import take_census
+from annotate.models import Change, Round, RoundDocument, Sheet
 from annotate.planning import distribute, twice_annotated
 from annotate.rounds import add_documents, mark_started, raise_versions_of, require_open, round_named
 from annotate.setup import locked_project
-from corpus.database import batches
+from corpus.database import among, batches
 from corpus.faults import Refused
 from corpus.projects import lock
 from corpus.team import annotator_named
@@ -51,9 +52,10 @@ def assign(
         document_ids = list(round.entries.order_by("pk").values_list("document_id", flat=True)) or list(
             documents
         )
-    asked = set(add_documents(round, document_ids).values())
-    names = {pk: name for pk, name in round.entries.values_list("pk", "document__name") if pk in asked}
-    held, working = _holders(round)
+    asked = round.entries.filter(pk__in=among(add_documents(round, document_ids).values()))
+    names = dict(asked.values_list("pk", "document__name"))
+    # Where everybody gets everything, there are no loads to even out, and other documents do not matter.
+    held, working = _holders(asked if plan == EVERYBODY else round.entries.all())
     wanted = dict.fromkeys(names, len(annotators))
     if plan.each:
         wanted = {pk: plan.each - working[pk] for pk in names}
@@ -61,7 +63,7 @@ def assign(
         has_two = {pk for pk in names if working[pk] > 1}
         twice = twice_annotated(names, plan.percent_twice, has_two, round.sample.get("seed", 0))
         wanted = {pk: 1 + (pk in twice) - working[pk] for pk in names}
-    before = Counter(annotator for holders in held.values() for annotator in holders)
+    before = Counter({pk: share.by_status.total() for pk, share in take_census([round])[0].shares.items()})
     given = _give(round, distribute(wanted, [annotator.pk for annotator in annotators], held))
     return [
         f"Assigned {counted(given[annotator.pk], 'document')} to {annotator.username} in round {round.name}"
@@ -91,7 +93,7 @@ def hand_over(round: Round, leaver: User, takers: Sequence[User]) -> list[str]:
         raise Refused(f"The sheets of a {round.get_purpose_display()} were chosen for one person.")
     pending = Sheet.objects.filter(entry__round=round, annotator=leaver, status__in=Sheet.PENDING)
     entry_ids = list(pending.select_for_update(of=["self"]).values_list("entry_id", flat=True))
-    held, _ = _holders(round)
+    held, _ = _holders(round.entries.all())
     given = _give(round, distribute(dict.fromkeys(entry_ids, 1), [taker.pk for taker in takers], held))
     pending.filter(status=Sheet.Status.TODO).delete()
     set_aside(pending, HANDED_OVER)
@@ -114,10 +116,10 @@ def set_aside(sheets: QuerySet[Sheet], reason: str) -> None:
     raise_versions_of({row[1] for row in rows})
 
 
-def _holders(round: Round) -> tuple[dict[int, list[int]], Counter[int]]:
+def _holders(entries: QuerySet[RoundDocument]) -> tuple[dict[int, list[int]], Counter[int]]:
     """For each entry, who has a sheet, and how many of them have not skipped it."""
     held, working = defaultdict(list), Counter[int]()
-    sheets = Sheet.objects.filter(entry__round=round, entry__excluded="")
+    sheets = Sheet.objects.filter(entry__in=entries)
     for entry_id, annotator_id, status in sheets.values_list("entry_id", "annotator_id", "status"):
         held[entry_id].append(annotator_id)
         working[entry_id] += status != Sheet.Status.SKIPPED
@@ -125,12 +127,12 @@ def _holders(round: Round) -> tuple[dict[int, list[int]], Counter[int]]:
 
 
 def _give(round: Round, pairs: list[tuple[int, int]]) -> Counter[int]:
-    sheets = Sheet.objects.bulk_create(
-        Sheet(entry_id=entry, annotator_id=annotator) for entry, annotator in pairs
-    )
-    if sheets:
+    for batch in batches(pairs):
+        sheets = Sheet.objects.bulk_create(
+            Sheet(entry_id=entry, annotator_id=annotator) for entry, annotator in batch
+        )
+        if round.started_from_id:
+            copy_earlier_terms(round, sheets)
+    if pairs:
         mark_started(round)
-    if round.started_from_id:
-        for batch in batches(sheets):
-            copy_earlier_terms(round, batch)
     return Counter(annotator for _, annotator in pairs)

@@ -1,14 +1,15 @@
 """Pages for reading and cleaning the texts."""
 
 from django.contrib import messages
-from django.core.paginator import Paginator
-from django.db.models import Q
+from django.db.models import F, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
 from annotate import correcting
 from annotate.documents import document_json
+from annotate.searching import search
 from corpus.access import REVIEWERS, Access, project_page, show
+from corpus.database import LongList, among
 from corpus.forms import posted_id, refusal_shown
 from corpus.models import AppliedCorrection, ProposedCorrection
 from corpus.proposals import applicable
@@ -22,13 +23,15 @@ def documents(request: HttpRequest, access: Access) -> HttpResponse:
     found = (
         access.project.documents.defer("string", "blocks").filter(_FILTERS.get(only, Q())).order_by("name")
     )
+    is_complete = True
     if words:
-        found = found.filter(Q(name__icontains=words) | Q(string__icontains=words))
-    page = Paginator(found, 100).get_page(request.GET.get("page"))
-    proposed = len(applicable(ProposedCorrection.objects.filter(document__project=access.project)))
-    return show(
-        request, access, "annotate/documents.html", page=page, words=words, only=only, proposed=proposed
-    )
+        found, is_complete = search(found, words, ("name", "string"), thoroughly="all" in request.GET)
+    context = {
+        "page": LongList(found, 100).get_page(request.GET.get("page")),
+        "is_complete": is_complete,
+        "proposed": _open_proposals(access).count() if access.reviews else 0,
+    }
+    return show(request, access, "annotate/documents.html", words=words, only=only, **context)
 
 
 @project_page()
@@ -68,11 +71,19 @@ def corrections(request: HttpRequest, access: Access) -> HttpResponse:
             _settle_proposal(request, access)
         return redirect(request.get_full_path())
     light = ("document__string", "document__blocks")
-    proposed = ProposedCorrection.objects.filter(document__project=access.project).order_by("pk")
-    proposals = [row for row, _ in applicable(proposed.select_related("document").defer(*light))]
+    proposed = _open_proposals(access).select_related("document").defer(*light).order_by("pk")
+    proposals = LongList(proposed, 100).get_page(request.GET.get("proposed"))
     rows = applied.select_related("document", "author").defer(*light).order_by("-pk")
-    page = Paginator(rows, 100).get_page(request.GET.get("page"))
+    page = LongList(rows, 100).get_page(request.GET.get("page"))
     return show(request, access, "annotate/corrections.html", proposals=proposals, page=page)
+
+
+def _open_proposals(access: Access) -> QuerySet[ProposedCorrection]:
+    """Only a proposal for a text that was corrected since can have lost its words."""
+    proposals = ProposedCorrection.objects.filter(document__project=access.project)
+    older = list(proposals.filter(revision__lt=F("document__revision")))
+    lost = {row.pk for row in older} - {row.pk for row, _ in applicable(older)}
+    return proposals.exclude(pk__in=among(lost))
 
 
 def _settle_proposal(request: HttpRequest, access: Access) -> None:

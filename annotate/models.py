@@ -154,6 +154,11 @@ class Term(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["sheet", "uid"], name="one_term_per_id")]
+        # Partial, so that saving an ordinary term writes to neither.
+        indexes = [
+            models.Index(fields=["sheet"], condition=models.Q(unsure=True), name="unsure_terms"),
+            models.Index(fields=["sheet"], condition=~models.Q(displaced=""), name="displaced_terms"),
+        ]
 
 
 class Remark(models.Model):
@@ -180,6 +185,9 @@ class Change(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["sheet", "uid"], name="one_change_per_id")]
+        indexes = [
+            models.Index(fields=["sheet", "created"], condition=models.Q(op="finish"), name="finishes")
+        ]
 
 
 class LateBatch(models.Model):

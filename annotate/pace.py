@@ -5,38 +5,63 @@ from datetime import timedelta
 from statistics import median
 from typing import Any
 
-from django.db.models import Max, Min, Q
+from django.db.models import Case, Count, Exists, F, Min, OuterRef, Q, When
 from django.utils import timezone
 
-from annotate.models import Round, Sheet
-from annotate.queue import progress_by_annotator
+from annotate.counting import Census
+from annotate.models import Change, Round, Sheet
+from annotate.queue import rows_by_annotator
+from corpus.database import among
 
 WEEK = timedelta(days=7)
+# Of somebody with at least twice as many sheets, about so many are timed, spread over all their work.
+TIMED = 75
 
 
-def pace_by_annotator(round: Round) -> list[dict[str, Any]]:
-    """Minutes run from a sheet's first change to its first finish. Their median shrugs off a lunch break."""
-    sheets = Sheet.objects.filter(entry__round=round, changed_under__isnull=False).values_list(
-        "annotator_id", "pk"
-    )
-    times = sheets.annotate(
-        first=Min("changes__created", filter=Q(changes__op__in=("add", "update", "remove"))),
-        finished=Min("changes__created", filter=Q(changes__op="finish")),
-        last=Max("changed"),
-    )
-    minutes, recent, active = defaultdict(list), defaultdict[int, int](int), defaultdict(list)
-    for annotator_id, _, first, finished, last in times:
-        active[annotator_id].append(last)
-        recent[annotator_id] += bool(finished and timezone.now() - finished < WEEK)
-        if first and finished and first <= finished:
-            minutes[annotator_id].append((finished - first).total_seconds() / 60)
+def pace_by_annotator(census: Census) -> list[dict[str, Any]]:
+    minutes, recent = _minutes(census), _finished_this_week(census.round)
     return [
         row
         | {
             "minutes": median(minutes[pk]) if minutes[pk] else None,
-            "this_week": recent[pk],
-            "last_active": max(active[pk], default=None),
+            "this_week": recent.get(pk, 0),
+            "last_active": census.shares[pk].last_active,
         }
-        for row in progress_by_annotator(round)
+        for row in rows_by_annotator(census)
         for pk in [row["annotator_id"]]
     ]
+
+
+def _minutes(census: Census) -> dict[int, list[float]]:
+    """They run from a sheet's first change to its first finish. Their median shrugs off a lunch break."""
+    steps = [
+        When(annotator=pk, then=share.timed // TIMED)
+        for pk, share in census.shares.items()
+        if share.timed >= 2 * TIMED
+    ]
+    # Ids go round the annotators in turn, so they are scrambled before every so-manyth is taken.
+    timed = census.sheets.filter(changed_under__isnull=False).alias(
+        rest=F("pk") * 7919 % 1_000_003 % Case(*steps, default=1)
+    )
+    owners = dict(timed.filter(rest=0).values_list("pk", "annotator"))
+    times = Change.objects.filter(sheet__in=among(owners)).values_list("sheet")
+    minutes = defaultdict(list)
+    for pk, first, finished in times.annotate(
+        first=Min("created", filter=Q(op__in=("add", "update", "remove"))),
+        finished=Min("created", filter=Q(op="finish")),
+    ):
+        if first and finished and first <= finished:
+            minutes[owners[pk]].append((finished - first).total_seconds() / 60)
+    return minutes
+
+
+def _finished_this_week(round: Round) -> dict[int, int]:
+    """For the first time."""
+    since, finishes = timezone.now() - WEEK, Change.objects.filter(op="finish")
+    sheets = Sheet.objects.filter(
+        ~Exists(finishes.filter(sheet=OuterRef("pk"), created__lte=since)),
+        pk__in=finishes.filter(created__gt=since).values("sheet"),
+        entry__round=round,
+        changed_under__isnull=False,
+    )
+    return dict(sheets.values_list("annotator").annotate(Count("pk")))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from dataclasses import asdict, dataclass
+from itertools import chain
 from typing import Any
 
 from django.db import transaction
@@ -13,6 +14,7 @@ from annotate.models import Round, RoundDocument, Sheet
 from annotate.rounds import add_documents, raise_versions_of, require_open, round_named
 from annotate.setup import locked_project
 from corpus import sampling
+from corpus.database import among, batches
 from corpus.faults import Refused
 from corpus.formats.record import REMARKS_KEY
 from corpus.models import Document, Project, Role
@@ -22,6 +24,7 @@ from corpus.wording import counted, quoted, some
 
 _COLUMNS = ("year", "language")
 _EXCLUDED = "Excluded: "
+_LOOKED_AT = 2000
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,20 +41,29 @@ def usable(project: Project) -> QuerySet[Document]:
     return project.documents.filter(has_body=True, is_unusable=False)
 
 
-def stratum_fields(project: Project) -> list[str]:
-    keys = {
-        key
-        for metadata in project.documents.exclude(metadata={}).values_list("metadata", flat=True)
-        for key in metadata
-    }
+def stratum_fields(documents: QuerySet[Document]) -> list[str]:
+    rows = documents.exclude(metadata={}).values_list("metadata", flat=True)
+    keys = {key for metadata in rows.iterator() for key in metadata}
     return [*_COLUMNS, *sorted(keys - {*_COLUMNS, REMARKS_KEY})]
+
+
+def offered_fields(project: Project) -> list[str]:
+    """In a large project, those of a spread of documents. A field that they lack is too rare for strata."""
+    size = project.documents.count()
+    if size <= _LOOKED_AT:
+        return stratum_fields(project.documents.all())
+    spread = project.documents.alias(rest=F("pk") % (size // _LOOKED_AT + 1)).filter(rest=0)
+    return stratum_fields(Document.objects.filter(pk__in=among(spread.values_list("pk", flat=True))))
 
 
 def documents_named(project: Project, written: str) -> list[int]:
     """The documents whose ids are listed, one a line or divided by commas or spaces."""
-    known = dict(project.documents.values_list("name", "pk"))
-    lines = (line.strip() for line in written.splitlines())
-    names = [name for line in lines for name in ([line] if line in known else re.findall(r"[^\s,;]+", line))]
+    lines = [line.strip() for line in written.splitlines() if line.strip()]
+    parts = {line: re.findall(r"[^\s,;]+", line) for line in lines}
+    known: dict[str, int] = {}
+    for batch in batches({*lines, *chain.from_iterable(parts.values())}):
+        known |= project.documents.filter(name__in=batch).values_list("name", "pk")
+    names = [name for line in lines for name in ([line] if line in known else parts[line])]
     if unknown := [quoted(name) for name in names if name not in known]:
         raise Refused(f"The project has no document {some(unknown)}.")
     return [known[name] for name in dict.fromkeys(names)]
@@ -59,7 +71,9 @@ def documents_named(project: Project, written: str) -> list[int]:
 
 def draw(round: Round, sample: Sample, beside: Collection[int] = ()) -> dict[str, int]:
     """A sample of the usable documents that are not among `beside`: each one's id, and its row's."""
-    if sample.by and sample.by not in (fields := stratum_fields(round.project)):
+    if sample.by not in ("", *_COLUMNS) and sample.by not in (
+        fields := stratum_fields(round.project.documents.all())
+    ):
         raise Refused(f"No document has a field {quoted(sample.by)}. The fields are: {', '.join(fields)}.")
     pool = {name: found for name, found in _pool(round, sample).items() if found[0] not in beside}
     if not 0 < sample.size <= len(pool):
@@ -143,6 +157,9 @@ def _pool(round: Round, sample: Sample) -> dict[str, tuple[int, str]]:
     documents = usable(round.project)
     if sample.fresh:
         documents = documents.exclude(Exists(Sheet.objects.filter(entry__document=OuterRef("pk"))))
+    if sample.by in ("", *_COLUMNS):  # Then the metadata, which is slow to read, plays no part.
+        plain = documents.values_list("name", "pk", "year", "language")
+        return {row[0]: (row[1], _stratum(sample.by, *row[2:], {})) for row in plain}
     rows = documents.values_list("name", "pk", "year", "language", "metadata")
     return {row[0]: (row[1], _stratum(sample.by, *row[2:])) for row in rows}
 

@@ -2,11 +2,13 @@
 
 from typing import Any
 
-from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
+from django.db.models import Count, F, Q, QuerySet
 from django.db.models.lookups import LessThan
 
+from accounts.models import User
 from annotate.blindness import workable_sheets
 from annotate.changes import why_frozen
+from annotate.counting import Census, take_census
 from annotate.documents import text_json
 from annotate.models import Round, Sheet, Term
 from annotate.terms import load_terms
@@ -16,9 +18,9 @@ from corpus.database import snapshot
 # The workbench loads this many sheets ahead, so that work goes on through an outage.
 AHEAD = 5
 
-_IS_PENDING = Q(status__in=Sheet.PENDING, entry__round__closed=None)
+IS_PENDING = Q(status__in=Sheet.PENDING, entry__round__closed=None)
 FILTERS = {
-    "todo": ("To do", _IS_PENDING),
+    "todo": ("To do", IS_PENDING),
     "unsure": ("Unsure", Q(unsure=True) | Q(has_unsure_term=True)),
     "skipped": ("Skipped", Q(status=Sheet.Status.SKIPPED)),
     "done": ("Done", Q(status=Sheet.Status.DONE)),
@@ -35,9 +37,12 @@ def own_sheets(access: Access) -> QuerySet[Sheet]:
 
 def with_flags(sheets: QuerySet[Sheet]) -> QuerySet[Sheet]:
     """The sheets, with what `FILTERS` asks about."""
-    terms = Term.objects.filter(sheet=OuterRef("pk"))
-    unsure, displaced = terms.filter(unsure=True), terms.exclude(displaced="")
-    return sheets.annotate(has_unsure_term=Exists(unsure), has_displaced_term=Exists(displaced))
+    # Such terms are few, and have indexes of their own.
+    unsure, displaced = Term.objects.filter(unsure=True), Term.objects.exclude(displaced="")
+    return sheets.annotate(
+        has_unsure_term=Q(pk__in=unsure.values("sheet")),
+        has_displaced_term=Q(pk__in=displaced.values("sheet")),
+    )
 
 
 def progress(sheets: QuerySet[Sheet]) -> dict[str, int]:
@@ -45,25 +50,32 @@ def progress(sheets: QuerySet[Sheet]) -> dict[str, int]:
 
 
 def progress_by_annotator(round: Round) -> list[dict[str, Any]]:
-    sheets = Sheet.objects.filter(entry__round=round, entry__excluded="").order_by("annotator__username")
-    return [dict(row) for row in sheets.values("annotator_id", "annotator__username").annotate(**_tallies())]
+    return rows_by_annotator(*take_census([round]))
+
+
+def rows_by_annotator(census: Census) -> list[dict[str, Any]]:
+    people = User.objects.filter(pk__in=list(census.shares)).order_by("username")
+    return [
+        {"annotator_id": pk, "annotator__username": name, **census.progress(census.shares[pk].by_status)}
+        for pk, name in people.values_list("pk", "username")
+    ]
 
 
 def _tallies() -> dict[str, Count]:
     by_status = {status: Count("pk", filter=Q(status=status)) for status in Sheet.Status.values}
-    return {"total": Count("pk"), "pending": Count("pk", filter=_IS_PENDING), **by_status}
+    return {"total": Count("pk"), "pending": Count("pk", filter=IS_PENDING), **by_status}
 
 
 def where_left_off(access: Access) -> int | None:
     """The unfinished sheet that was changed last, or else the first to do."""
-    pending = own_sheets(access).filter(_IS_PENDING)
+    pending = own_sheets(access).filter(IS_PENDING)
     return pending.order_by(F("changed").desc(nulls_last=True), "pk").values_list("pk", flat=True).first()
 
 
 def sheet_json(sheet: Sheet) -> dict[str, Any]:
     round = sheet.entry.round
     own = Sheet.objects.filter(annotator_id=sheet.annotator_id, entry__round=round)
-    others = own.filter(_IS_PENDING).exclude(pk=sheet.pk)
+    others = own.filter(IS_PENDING).exclude(pk=sheet.pk)
     with snapshot():
         sheet = Sheet.objects.select_related("entry__document", "entry__round").get(pk=sheet.pk)
         terms = load_terms(sheet.pk)

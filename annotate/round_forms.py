@@ -8,7 +8,7 @@ from accounts.models import User
 from annotate.assigning import Plan
 from annotate.lifecycle import Pick
 from annotate.models import Guideline, Round
-from annotate.picking import Sample, stratum_fields
+from annotate.picking import Sample, offered_fields
 from annotate.rounds import NAME_LENGTH, rounds_of
 from corpus.models import Project, Role
 from corpus.team import members_with
@@ -48,7 +48,7 @@ class ProjectChoices(forms.Form):
             elif isinstance(field, forms.ModelChoiceField):
                 field.queryset = User.objects.filter(pk__in=annotators).order_by("username")
         if isinstance(by := self.fields.get("by"), forms.ChoiceField):
-            by.choices = [("", "nothing"), *((name, name) for name in stratum_fields(project))]
+            by.choices = [("", "nothing"), *((name, name) for name in offered_fields(project))]
 
 
 class PickForm(ProjectChoices):

@@ -3,8 +3,7 @@
 from itertools import count
 
 from django.contrib import messages
-from django.core.paginator import Paginator
-from django.db.models import Count, Max, Prefetch, Q
+from django.db.models import Count, Max, Prefetch
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
@@ -12,13 +11,15 @@ from accounts.models import User
 from accounts.views import posted
 from annotate import lifecycle, picking
 from annotate.assigning import assign, hand_over
+from annotate.counting import take_census
 from annotate.guidelines import adopt, newest
 from annotate.models import LateBatch, Round, RoundDocument, Sheet
 from annotate.pace import pace_by_annotator
-from annotate.queue import progress
 from annotate.round_forms import AssignForm, HandOverForm, NewRoundForm, PickForm, SelfAgreementForm
 from annotate.rounds import chosen_round, rounds_of
+from annotate.searching import search
 from corpus.access import Access, project_page, show
+from corpus.database import LongList
 from corpus.faults import Refused
 from corpus.forms import posted_id, refusal_shown
 from corpus.models import Role
@@ -71,19 +72,19 @@ def self_agreement(request: HttpRequest, access: Access) -> HttpResponse:
 def assign_page(request: HttpRequest, access: Access) -> HttpResponse:
     project = access.project
     round, rounds = chosen_round(request, project)
-    with_text = (
-        round.entries.filter(document__has_body=True).order_by("pk").values_list("document_id", flat=True)
-    )
-    ids = list(with_text) or list(picking.usable(project).order_by("pk").values_list("pk", flat=True))
+    with_text = round.entries.exclude(document__in=project.documents.filter(has_body=False))
+    ids = with_text.order_by("pk").values_list("document_id", flat=True)
+    if not ids.exists():
+        ids = picking.usable(project).order_by("pk").values_list("pk", flat=True)
     form = AssignForm(posted(request), project)
     if form.is_valid():
         with refusal_shown(form):
-            chosen = picking.documents_named(project, form.cleaned_data["only"]) or ids
+            chosen = picking.documents_named(project, form.cleaned_data["only"]) or list(ids)
             return to_round(
                 request, round, assign(round, form.cleaned_data["annotators"], chosen, form.plan())
             )
     return show(
-        request, access, "annotate/assign.html", form=form, round=round, rounds=rounds, documents=len(ids)
+        request, access, "annotate/assign.html", form=form, round=round, rounds=rounds, documents=ids.count()
     )
 
 
@@ -98,13 +99,14 @@ def round_page(request: HttpRequest, access: Access, round_id: int) -> HttpRespo
     sheets = Sheet.objects.filter(entry__round=round)
     late = sheets.filter(late_batches__isnull=False).select_related("annotator", "entry__document")
     late = late.annotate(batches=Count("late_batches"), arrived=Max("late_batches__created")).order_by("pk")
+    (census,) = take_census([round])
     context = {
-        "progress": progress(sheets.filter(entry__excluded="")),
-        "documents": round.entries.count(),
-        "annotators": pace_by_annotator(round),
+        "progress": census.progress(census.by_status),
+        "documents": census.documents,
+        "annotators": pace_by_annotator(census),
         "newest": newest(access.project),
         "hand_over": HandOverForm(None, access.project),
-        "unassigned": round.entries.filter(sheets=None).count(),
+        "unassigned": census.unassigned(),
         "late": [(sheet, lifecycle.late_in_words(access, sheet)) for sheet in late],
     }
     return show(request, access, "annotate/round.html", round=round, **context)
@@ -152,7 +154,11 @@ def round_documents(request: HttpRequest, access: Access, round_id: int) -> Http
                 )
             return redirect(request.get_full_path())
     words, only_skipped = request.GET.get("q", "").strip()[:200], "skipped" in request.GET
-    found = entries.filter(Q(document__name__icontains=words) | Q(document__title__icontains=words))
+    found, is_complete = entries.filter(document__project=access.project), True
+    if words:
+        in_round = access.project.documents.filter(pk__in=entries.values("document"))
+        documents, is_complete = search(in_round, words, ("name", "title"), thoroughly="all" in request.GET)
+        found = entries.filter(document__in=documents)
     if only_skipped:
         found = found.filter(pk__in=Sheet.objects.filter(status=Sheet.Status.SKIPPED).values("entry"))
     sheets = Prefetch("sheets", Sheet.objects.select_related("annotator").order_by("annotator__username"))
@@ -161,8 +167,14 @@ def round_documents(request: HttpRequest, access: Access, round_id: int) -> Http
         .defer("document__string", "document__blocks")
         .prefetch_related(sheets)
     )
-    page = Paginator(found.order_by("document__name"), 100).get_page(request.GET.get("page"))
-    context = {"page": page, "form": form, "words": words, "only_skipped": only_skipped}
+    page = LongList(found.order_by("document__name"), 100).get_page(request.GET.get("page"))
+    context = {
+        "page": page,
+        "form": form,
+        "words": words,
+        "only_skipped": only_skipped,
+        "is_complete": is_complete,
+    }
     return show(request, access, "annotate/round_documents.html", round=round, **context)
 
 
@@ -170,9 +182,9 @@ def round_documents(request: HttpRequest, access: Access, round_id: int) -> Http
 def find_documents(request: HttpRequest, access: Access) -> HttpResponse:
     """The first matches of a search, for picking documents by hand."""
     words = request.GET.get("q", "").strip()[:200]
-    found = access.project.documents.filter(Q(name__icontains=words) | Q(string__icontains=words))
-    rows = found.order_by("name").values("name", "title")[:8] if words else []
-    return show(request, access, "annotate/found_documents.html", rows=rows, words=words)
+    found = search(access.project.documents.all(), words, ("name", "string")) if words else None
+    rows = found.documents.order_by("name").values("name", "title")[:8] if found else []
+    return show(request, access, "annotate/found_documents.html", rows=rows, found=found)
 
 
 def to_round(request: HttpRequest, round: Round, notes: list[str]) -> HttpResponse:

@@ -4,10 +4,12 @@ import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
+from django.core.paginator import Page, Paginator
 from django.db import connection, transaction
-from django.db.models import Model
+from django.db.models import Model, QuerySet
+from django.db.models.expressions import RawSQL
 
 T = TypeVar("T")
 
@@ -18,6 +20,22 @@ def batches(items: Iterable[T], size: int = BATCH) -> Iterator[list[T]]:
     iterator = iter(items)
     while batch := list(islice(iterator, size)):
         yield batch
+
+
+def among(ids: Iterable[int]) -> RawSQL:
+    """For the right-hand side of `__in`, with thousands of ids: a parameter for each outlasts the query."""
+    listed = ",".join(map(str, ids))
+    if connection.vendor == "sqlite":
+        return RawSQL("SELECT value FROM json_each(%s)", [f"[{listed}]"])
+    return RawSQL("SELECT unnest(%s::bigint[])", [f"{{{listed}}}"])
+
+
+class LongList(Paginator):  # type: ignore[type-arg]
+    """Finds a page by its ids, which an index has, so that the rows before it are not read."""
+
+    def _get_page(self, rows: QuerySet[Any], *arguments: Any) -> Page:  # type: ignore[type-arg]
+        everything = cast(QuerySet[Any], self.object_list)
+        return Page(everything.filter(pk__in=list(rows.values_list("pk", flat=True))), *arguments)
 
 
 @contextmanager

@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
-from django.db.models import Count, Q
 from django.urls import reverse
 
 from adjudicate.access import visible_entries
 from adjudicate.index.building import catch_up
 from adjudicate.index.tallies import tallies, totals
 from annotate.blindness import may_compare
+from annotate.counting import take_census
 from annotate.guidelines import newest
-from annotate.models import Round, RoundDocument, Sheet
-from annotate.queue import own_sheets, progress
+from annotate.models import Round, Sheet
+from annotate.queue import IS_PENDING, own_sheets
 from annotate.rounds import rounds_of
 from corpus.access import Access
 from corpus.models import Role
@@ -46,21 +46,13 @@ def standing(access: Access) -> dict[str, Any]:
 
 
 def _rounds(access: Access) -> list[dict[str, Any]]:
-    entries = RoundDocument.objects.filter(round__project=access.project)
-    documents = dict(entries.values_list("round_id").annotate(Count("pk")))
-    sheets = Sheet.objects.filter(entry__in=entries).values("entry__round_id")
-    tallied = sheets.annotate(
-        total=Count("pk"),
-        pending=Count("pk", filter=Q(status__in=Sheet.PENDING)),
-        annotators=Count("annotator", distinct=True),
-    )
-    counts: dict[int, Any] = {row["entry__round_id"]: row for row in tallied}
-    rows = [
-        {"round": round, "documents": documents.get(round.pk, 0), "total": 0, "pending": 0}
-        | counts.get(round.pk, {})
-        for round in rounds_of(access.project)
-    ]
-    return [row | {"finished": row["total"] - row["pending"]} for row in rows if row["documents"]]
+    rows = []
+    for census in take_census(list(rounds_of(access.project))):
+        sheets = census.by_status
+        pending = sum(sheets[status] for status in Sheet.PENDING)
+        row = {"round": census.round, "documents": census.documents, "annotators": len(census.shares)}
+        rows.append(row | {"total": sheets.total(), "pending": pending, "finished": sheets.total() - pending})
+    return [row for row in rows if row["documents"]]
 
 
 def _stage(present: dict[str, Any] | None, version: int) -> str:
@@ -80,7 +72,7 @@ def _advice(access: Access, present: dict[str, Any] | None, version: int) -> Ite
     def url(name: str) -> str:
         return reverse(name, args=[access.project.slug])
 
-    if access.annotates and (own := progress(own_sheets(access))["pending"]):
+    if access.annotates and (own := own_sheets(access).filter(IS_PENDING).count()):
         yield Advice(f"You have {counted(own, 'abstract')} to annotate.", "Annotate", url("resume"))
     if present:
         yield from _advice_on_round(access, present, version)

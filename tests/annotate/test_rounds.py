@@ -9,6 +9,7 @@ from adjudicate.gold import load_cases
 from annotate import lifecycle, picking
 from annotate.assigning import Plan, assign, hand_over
 from annotate.changes import RefusedChange, apply_changes
+from annotate.counting import take_census
 from annotate.guidelines import newest
 from annotate.lifecycle import Pick, start_round, start_self_agreement
 from annotate.models import Change, LateBatch, Round, RoundDocument, Sheet
@@ -240,7 +241,7 @@ def test_pace_is_the_median_of_the_minutes_from_first_term_to_finish(team):
             created=timezone.now() - timedelta(minutes=minutes)
         )
     team.finished("bo", "menu-2", SOUP)
-    ann, bo = pace_by_annotator(team.round)
+    ann, bo = pace_by_annotator(*take_census([team.round]))
     assert (round(ann["minutes"]), ann["this_week"], ann["done"]) == (3, 3, 3)
     assert (bo["minutes"], bo["this_week"], bo["done"]) == (None, 0, 1)
 

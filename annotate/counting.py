@@ -1,0 +1,82 @@
+"""How many documents and sheets rounds have."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from django.db.models import Count, Exists, Max, Min, OuterRef, QuerySet
+
+from annotate.models import Round, RoundDocument, Sheet
+
+# A round with more documents is counted without looking up the entry of each sheet.
+LARGE = 5000
+
+
+@dataclass(slots=True)
+class Share:
+    """An annotator's sheets in a round. `timed` are those that have a history."""
+
+    by_status: Counter[str] = field(default_factory=Counter)
+    timed: int = 0
+    last_active: datetime | None = None
+
+
+@dataclass(slots=True)
+class Census:
+    """A round without its excluded documents. `shares` go by annotators' ids."""
+
+    round: Round
+    sheets: QuerySet[Sheet]
+    documents: int = 0
+    shares: dict[int, Share] = field(default_factory=lambda: defaultdict(Share))
+
+    @property
+    def by_status(self) -> Counter[str]:
+        return sum((share.by_status for share in self.shares.values()), Counter[str]())
+
+    def progress(self, by_status: Counter[str]) -> dict[str, int]:
+        """As `queue.progress`."""
+        pending = 0 if self.round.closed else sum(by_status[status] for status in Sheet.PENDING)
+        counts = {status: by_status[status] for status in Sheet.Status.values}
+        return {"total": by_status.total(), "pending": pending, **counts}
+
+    def unassigned(self) -> int:
+        return self.documents - int(self.sheets.aggregate(number=Count("entry", distinct=True))["number"])
+
+
+def take_census(rounds: Sequence[Round]) -> list[Census]:
+    entries = RoundDocument.objects.filter(round__in=rounds)
+    found = {
+        round.pk: Census(round, Sheet.objects.filter(entry__round=round, entry__excluded=""))
+        for round in rounds
+    }
+    counts = {"number": Count("status"), "timed": Count("changed_under"), "last": Max("changed")}
+    rows, small = [], []
+    for pk, documents, first, last in entries.values_list("round").annotate(
+        Count("pk"), Min("pk"), Max("pk")
+    ):
+        census = found[pk]
+        census.documents = documents
+        if documents > LARGE:
+            census.sheets = _between(census.round, first, last)
+            rows += [
+                (pk, *row) for row in census.sheets.values_list("annotator", "status").annotate(**counts)
+            ]
+        else:
+            small.append(pk)
+    sheets = Sheet.objects.filter(entry__round__in=small, entry__excluded="")
+    rows += sheets.values_list("entry__round", "annotator", "status").annotate(**counts)
+    for pk, annotator, status, number, timed, last in rows:
+        share = found[pk].shares[annotator]
+        share.by_status[status] = number
+        share.timed += timed
+        if timed:
+            share.last_active = max(last, share.last_active or last)
+    return list(found.values())
+
+
+def _between(round: Round, first: int, last: int) -> QuerySet[Sheet]:
+    """A round's entries were mostly made together, so the others among them are the fewer to look up."""
+    others = RoundDocument.with_excluded.filter(pk__range=(first, last)).exclude(round=round, excluded="")
+    return Sheet.objects.filter(~Exists(others.filter(pk=OuterRef("entry"))), entry__id__range=(first, last))
