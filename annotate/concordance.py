@@ -100,8 +100,10 @@ def _likely(round: Round, own: Set[int], words: str, *, only_own: bool = False) 
             pk for pk in every.order_by("pk").values_list("pk", flat=True)[: MOST_SIFTED + 1] if pk not in own
         ]
     sifted = (
-        Document.objects.filter(pk__in=batch, string__iregex=_sieve(words)).values_list("pk", flat=True)
-        for batch in batches(ids[:MOST_SIFTED], 500)
+        Document.objects.filter(pk__in=among(batch), string__iregex=_sieve(words)).values_list(
+            "pk", flat=True
+        )
+        for batch in batches(ids[:MOST_SIFTED], 1000)
     )
     return chain.from_iterable(map(sorted, sifted)), len(ids) <= MOST_SIFTED
 

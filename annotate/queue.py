@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.db.models import Count, F, Q, QuerySet
+from django.db.models import Count, F, Prefetch, Q, QuerySet
 from django.db.models.lookups import LessThan
 
 from accounts.models import User
@@ -14,6 +14,7 @@ from annotate.models import Round, Sheet, Term
 from annotate.terms import load_terms
 from corpus.access import Access
 from corpus.database import snapshot
+from corpus.models import Document
 
 # The workbench loads this many sheets ahead, so that work goes on through an outage.
 AHEAD = 5
@@ -31,8 +32,9 @@ FILTERS = {
 
 def own_sheets(access: Access) -> QuerySet[Sheet]:
     sheets = workable_sheets(access.user).filter(entry__round__project=access.project).order_by("pk")
-    texts = ("entry__document__string", "entry__document__blocks")
-    return sheets.select_related("entry__document", "entry__round").defer(*texts)
+    # Not joined, or a late page would read the documents of all the pages before it.
+    documents = Prefetch("entry__document", Document.objects.defer("string", "blocks"))
+    return sheets.select_related("entry__round").prefetch_related(documents)
 
 
 def with_flags(sheets: QuerySet[Sheet]) -> QuerySet[Sheet]:

@@ -4,8 +4,9 @@ from typing import Any
 
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
+from django.http import HttpRequest
 
-from adjudicate.settlement import Policy
+from accounts.models import GOLD
 from annotate.models import Round
 from annotate.scheme import Scheme
 from corpus.formats import limits
@@ -14,6 +15,7 @@ from corpus.formats.record import UNNAMED
 from corpus.formats.table import READERS, WRITERS
 from corpus.forms import LanguageField
 from exchange.import_plan import LEAVE_OUT, Options
+from exchange.ordering import EVERYBODY, Order
 from exchange.uploads import Upload
 
 
@@ -122,9 +124,6 @@ class PreviewForm(forms.Form):
 
 
 class ExportForm(forms.Form):
-    # No annotator's name has a star.
-    EVERYBODY = "*"
-
     rounds = forms.MultipleChoiceField(
         widget=forms.CheckboxSelectMultiple,
         required=False,
@@ -135,8 +134,8 @@ class ExportForm(forms.Form):
         choices=[(name, writer.title[0].upper() + writer.title[1:]) for name, writer in WRITERS.items()],
         required=False,
     )
-    unresolved = forms.TypedChoiceField(
-        label="If the gold has open conflicts", coerce=Policy.parse, widget=forms.RadioSelect, initial="fail"
+    unresolved = forms.ChoiceField(
+        label="If the gold has open conflicts", widget=forms.RadioSelect, initial="fail"
     )
     provenance = forms.BooleanField(
         required=False, label="Say how many annotators marked each gold term, and how it was settled"
@@ -150,7 +149,7 @@ class ExportForm(forms.Form):
         if len(rounds) == 1:
             del fields["rounds"]
         own = [(name, f"The work of {name}") for name in annotators]
-        everybody = [(self.EVERYBODY, "Every annotator's work, kept apart")] if len(own) > 1 else []
+        everybody = [(EVERYBODY, "Every annotator's work, kept apart")] if len(own) > 1 else []
         fields["annotator"].choices = [("", "The gold"), *own, *everybody]
         fields["unresolved"].choices = [
             ("fail", "Refuse, and say where they are"),
@@ -159,7 +158,16 @@ class ExportForm(forms.Form):
             *((f"prefer:{name}", f"Take the side of {name}") for name in annotators),
         ]
 
-    def chosen_rounds(self) -> list[Round]:
-        """In the order in which they started. With none ticked, the round that the page is about."""
-        names = self.cleaned_data.get("rounds") or [self._round.name]
-        return [each for each in self._rounds if each.name in names]
+    def order(self) -> Order:
+        """Rounds go in the order in which they started. With none ticked, the one that the page is about."""
+        given = self.cleaned_data
+        names = given.get("rounds") or [self._round.name]
+        rounds = [each.name for each in self._rounds if each.name in names]
+        whose, format_name = given["annotator"] or GOLD, given["format"] or "rdtec"
+        return Order(rounds, whose, format_name, given["unresolved"], given["provenance"])
+
+
+def asked_id(request: HttpRequest, key: str) -> int:
+    """A row's id from the address, or 0, which no row has."""
+    written = request.GET.get(key, "")
+    return int(written) if written.isdecimal() and len(written) < 19 else 0

@@ -19,6 +19,8 @@ class Release(models.Model):
     fingerprint = models.CharField(max_length=64)
     edition = models.JSONField()
     summary = models.TextField()
+    # A copy of the archive's, since a large one takes seconds to check and open. Empty in the oldest rows.
+    datasheet = models.TextField(default="", blank=True)
     # What it shows other people's terms on: rounds, and the ids of documents.
     rounds = models.ManyToManyField(Round, related_name="+")
     documents = models.JSONField()
@@ -27,3 +29,26 @@ class Release(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "version"], name="one_release_per_version")]
+
+
+class Contrast(models.Model):
+    """How the gold of two releases differs. A cache."""
+
+    old = models.ForeignKey(Release, models.CASCADE, related_name="+", db_index=False)
+    new = models.ForeignKey(Release, models.CASCADE, related_name="+")
+    summary = models.JSONField()
+    by_kind = models.JSONField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["old", "new"], name="one_contrast_per_pair")]
+
+
+class Difference(models.Model):
+    """One of the changes that `releases.differences` lists, in its order."""
+
+    contrast = models.ForeignKey(Contrast, models.CASCADE, related_name="differences", db_index=False)
+    kind = models.CharField(max_length=10)
+    change = models.JSONField()
+
+    class Meta:
+        indexes = [models.Index(fields=["contrast", "id", "kind"], name="differences_in_order")]

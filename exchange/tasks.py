@@ -6,13 +6,21 @@ from django.core.files.storage import default_storage
 
 from corpus.faults import Refused
 from corpus.formats.reading import Progress
+from corpus.models import Role
 from corpus.projects import find_project
 from exchange.importing import import_reading
+from exchange.ordering import Order, store_export
+from exchange.owners import as_owner
 from exchange.previewing import preview
 from exchange.releases.arriving import Arrival
 from exchange.uploads import Upload, discard_abandoned
 from jobs.models import Job
 from jobs.running import JobFailed
+
+
+def export(job: Job, progress: Progress) -> dict[str, Any]:
+    with as_owner(job, Role.ADMIN) as access:
+        return store_export(access, Order(**job.parameters["order"]), progress)
 
 
 def import_upload(job: Job, progress: Progress) -> dict[str, Any]:

@@ -25,6 +25,7 @@ from language.codes import DEFAULT_LANGUAGE
 
 KEPT_FOR = timedelta(days=1)
 
+EXPORTS = "exports"
 _FOLDER = "uploads"
 
 
@@ -77,14 +78,14 @@ def discard(upload: Upload) -> None:
 
 
 def discard_abandoned() -> None:
-    """Delete the uploads that nobody has imported in time."""
+    """Delete the uploads that nobody has imported in time, and the exports of the day before."""
     waiting = Job.objects.filter(kind="import", state__in=Job.UNFINISHED)
     in_use = {name for job in waiting for name in Upload.of(job).stored}
-    for file in default_storage.listdir(_FOLDER)[1] if default_storage.exists(_FOLDER) else ():
-        name = f"{_FOLDER}/{file}"
-        with suppress(FileNotFoundError):  # Another process may be at it too.
-            if name not in in_use and default_storage.get_modified_time(name) < timezone.now() - KEPT_FOR:
-                default_storage.delete(name)
+    for folder in filter(default_storage.exists, (_FOLDER, EXPORTS)):
+        for name in {f"{folder}/{file}" for file in default_storage.listdir(folder)[1]} - in_use:
+            with suppress(FileNotFoundError):  # Another process may be at it too.
+                if default_storage.get_modified_time(name) < timezone.now() - KEPT_FOR:
+                    default_storage.delete(name)
 
 
 def import_jobs(access: Access) -> QuerySet[Job]:

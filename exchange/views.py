@@ -6,15 +6,17 @@ from dataclasses import replace
 from tempfile import SpooledTemporaryFile
 
 from django.contrib import messages
+from django.db.models import Exists, OuterRef
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
+from django.utils import timezone
 
-from accounts.models import GOLD
 from accounts.views import posted
 from adjudicate.access import visible_entries
 from adjudicate.index.building import catch_up
 from adjudicate.index.tallies import tallies, totals
+from adjudicate.reporting.sides import finished_annotators
 from annotate.models import MAIN_ROUND, Sheet
 from annotate.rounds import chosen_round, rounds_of
 from corpus.access import Access, project_page, show
@@ -22,13 +24,12 @@ from corpus.formats import limits
 from corpus.formats.output import File
 from corpus.forms import refusal_shown
 from corpus.models import Role
-from corpus.projects import slug_of
 from corpus.team import members_with
-from exchange.exporting import Selection, select_everybody, select_records
-from exchange.forms import ExportForm, ImportForm, PreviewForm
+from exchange.forms import ExportForm, ImportForm, PreviewForm, asked_id
 from exchange.importing import round_to_be
+from exchange.ordering import export_jobs, open_export, queue_export
 from exchange.saving import write_zip
-from exchange.uploads import Upload, discard, import_jobs, keep_files, queue_upload
+from exchange.uploads import KEPT_FOR, Upload, discard, import_jobs, keep_files, queue_upload
 from jobs.models import Job
 
 
@@ -76,43 +77,48 @@ def import_result(request: HttpRequest, access: Access, job_id: int) -> HttpResp
 @project_page(Role.ADMIN)
 def export_page(request: HttpRequest, access: Access) -> HttpResponseBase:
     """A download cannot carry a message, so an export that has notes shows them first."""
+    if "job" in request.GET:
+        return _export_result(request, access)
     round, rounds = chosen_round(request, access.project)
-    finished = Sheet.objects.filter(entry__round__in=rounds, status=Sheet.Status.DONE)
-    annotators = sorted(finished.values_list("annotator__username", flat=True).distinct())
+    annotators = sorted({name for each in rounds for name in finished_annotators(each)})
     form, unread = ExportForm(posted(request), round, rounds, annotators), None
     if form.is_valid():
+        order = form.order()
+        if order.is_large(access):
+            return redirect(f"{request.path}?job={queue_export(access, order).pk}")
         with refusal_shown(form):
-            selection, name = _selected(form, access)
-            files, notes = selection.written(form.cleaned_data["format"] or "rdtec")
+            selection = order.select(access)
+            files, notes = selection.written(order.format)
             digest = hashlib.sha256("\n".join(notes).encode()).hexdigest()
             if not notes or request.POST.get("read") == digest:
-                return _download(files, name)
+                return _download(files, order.file_name(access))
             unread = {"summary": selection.summary, "notes": notes, "digest": digest}
     catch_up(round)
     found = tallies(visible_entries(access, round))
-    with_gold = found if round.closed else found.exclude(entry__sheets__status__in=Sheet.PENDING)
+    pending = Sheet.objects.filter(entry=OuterRef("entry"), status__in=Sheet.PENDING)
+    conflicts = totals(found if round.closed else found.filter(~Exists(pending)))
+    recent = export_jobs(access).filter(created__gt=timezone.now() - KEPT_FOR)
     facts = {
         "documents": round.entries.count(),
-        "with_gold": with_gold.count(),
-        "conflicts": totals(with_gold),
+        "with_gold": conflicts["documents"],
+        "conflicts": conflicts,
         "unread": unread,
+        "jobs": recent.defer("result").order_by("-pk")[:10],
     }
     return show(request, access, "exchange/export.html", form=form, round=round, rounds=rounds, **facts)
 
 
-def _selected(form: ExportForm, access: Access) -> tuple[Selection, str]:
-    """What the form asks for, and a name for its zip."""
-    given, rounds = form.cleaned_data, form.chosen_rounds()
-    if given["annotator"] == form.EVERYBODY:
-        selection, whose = select_everybody(rounds, access), "annotators"
-    else:
-        whose = given["annotator"] or GOLD
-        selection = select_records(rounds, whose, given["unresolved"], access, provenance=given["provenance"])
-    return selection, slug_of(" ".join([access.project.slug, *(round.name for round in rounds[-3:]), whose]))
+def _export_result(request: HttpRequest, access: Access) -> HttpResponseBase:
+    job = get_object_or_404(export_jobs(access), pk=asked_id(request, "job"))
+    if "download" in request.GET and job.state == Job.State.DONE:
+        with refusal_shown(request):
+            return FileResponse(open_export(access, job), as_attachment=True, filename=job.result["name"])
+        return redirect("export", access.project.slug)
+    return show(request, access, "exchange/export_result.html", job=job)
 
 
 def _download(files: Iterable[File], name: str) -> FileResponse:
     archive = SpooledTemporaryFile(20 * limits.MEGABYTE)  # noqa: SIM115 (the response closes it)
     write_zip(files, archive)
     archive.seek(0)
-    return FileResponse(archive, as_attachment=True, filename=f"{name}.zip")
+    return FileResponse(archive, as_attachment=True, filename=name)

@@ -3,19 +3,20 @@
 import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from tempfile import TemporaryFile
 from typing import IO
 
 from django.core.exceptions import PermissionDenied
 from django.core.files import File as StoredFile
 from django.core.files.storage import default_storage
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from accounts.models import User
 from annotate.blindness import hidden_documents, record_sightings
-from annotate.models import Round
+from annotate.models import Round, Sighting
 from corpus.access import Access
+from corpus.database import BATCH, batches
 from corpus.faults import Refused
 from corpus.formats.output import File
 from corpus.models import Project
@@ -23,18 +24,36 @@ from corpus.wording import counted, some
 from exchange.models import Release
 from exchange.releases.archive import pack
 from exchange.releases.contents import Contents
+from exchange.releases.encoding import DATASHEET
+
+
+@dataclass(frozen=True, slots=True)
+class Packed:
+    stream: IO[bytes]
+    sha256: str
+    size: int
+    datasheet: str
 
 
 @contextmanager
-def packed(files: Iterable[File]) -> Iterator[IO[bytes]]:
+def packed(files: Iterable[File]) -> Iterator[Packed]:
+    datasheet = ""
+
+    def watched() -> Iterator[File]:
+        nonlocal datasheet
+        for path, content in files:
+            if path == DATASHEET and isinstance(content, bytes):
+                datasheet = content.decode(errors="replace").replace("\0", "\ufffd")
+            yield path, content
+
     with TemporaryFile() as stream:
-        pack(files, stream)
-        yield stream
+        pack(watched(), stream)
+        yield Packed(stream, _digest(stream), stream.tell(), datasheet)
 
 
 def releases_of(project: Project) -> QuerySet[Release]:
-    """The newest first."""
-    return Release.objects.filter(project=project).order_by("-pk")
+    """The newest first. What is long in each is read when it is used."""
+    return Release.objects.filter(project=project).defer("documents", "datasheet").order_by("-pk")
 
 
 def same_release(project: Project, version: str, fingerprint: str) -> Release | None:
@@ -49,19 +68,19 @@ def same_release(project: Project, version: str, fingerprint: str) -> Release | 
 
 
 def shelve(
-    rounds: Sequence[Round], contents: Contents, fingerprint: str, archive: IO[bytes], author: User | None
+    rounds: Sequence[Round], contents: Contents, fingerprint: str, archive: Packed, author: User | None
 ) -> Release:
     """To be called last in a transaction that has the project locked."""
-    sha256, size = _digest(archive), archive.tell()
     release = Release.objects.create(
         project=rounds[0].project,
         version=contents.edition.version,
-        file=default_storage.save(f"releases/{sha256}.zip", StoredFile(archive)),
-        size=size,
-        sha256=sha256,
+        file=default_storage.save(f"releases/{archive.sha256}.zip", StoredFile(archive.stream)),
+        size=archive.size,
+        sha256=archive.sha256,
         fingerprint=fingerprint,
         edition=asdict(contents.edition),
         summary=contents.summary,
+        datasheet=archive.datasheet,
         documents=sorted(contents.documents),
         author=author,
     )
@@ -99,17 +118,33 @@ def why_blind(hidden: set[str], documents: Iterable[str]) -> str:
     )
 
 
-def look_at(access: Access, *releases: Release) -> None:
-    """Refuse somebody who must stay blind, and record that anybody else has seen the terms."""
+def why_hidden(hidden: set[str], release: Release) -> str:
+    return why_blind(hidden, release.documents) if hidden else ""
+
+
+def require_sight(access: Access, *releases: Release) -> None:
     hidden = hidden_names(access)
     for release in releases:
-        if why := why_blind(hidden, release.documents):
+        if why := why_hidden(hidden, release):
             raise PermissionDenied(why)
-    for release in releases:
-        released = set(release.documents)
-        for round in release.rounds.all():
-            entries = round.entries.values_list("document__name", "document_id")
-            record_sightings(access.user, round, [pk for name, pk in entries if name in released])
+
+
+def look_at(access: Access, release: Release) -> None:
+    """Refuse somebody who must stay blind, and record that anybody else has seen the terms."""
+    require_sight(access, release)
+    record_seen(access, release, release.documents)
+
+
+def record_seen(access: Access, release: Release, names: Sequence[str]) -> None:
+    shown = set(names)
+    for round in release.rounds.all():
+        seen = Sighting.objects.filter(user=access.user, round=round, document=OuterRef("document"))
+        entries = round.entries.filter(~Exists(seen))
+        if len(names) <= BATCH:
+            entries = entries.filter(document__project=access.project, document__name__in=names)
+        rows = entries.values_list("document__name", "document_id")
+        for batch in batches(pk for name, pk in rows if name in shown):
+            record_sightings(access.user, round, batch)
 
 
 def _digest(stream: IO[bytes]) -> str:

@@ -1,12 +1,10 @@
 """The pages on which admins make, read, download and compare releases."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import asdict
 from typing import Any
+from urllib.parse import urlencode
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
@@ -17,18 +15,26 @@ from adjudicate.reporting.sides import finished_annotators
 from annotate.blindness import hidden_sheets
 from annotate.rounds import chosen_round
 from corpus.access import Access, project_page, show
+from corpus.database import LongList
 from corpus.forms import refusal_shown
 from corpus.models import Role
-from exchange.models import Release
-from exchange.releases.archive import Archive, opened
+from exchange.forms import asked_id
+from exchange.models import Contrast, Release
 from exchange.releases.checklist import checklist
-from exchange.releases.decoding import read_contents
-from exchange.releases.differences import KINDS, differences, summary
+from exchange.releases.contrasting import contrast_or_job, stored_archive
+from exchange.releases.differences import KINDS
 from exchange.releases.edition import Edition
 from exchange.releases.encoding import DATASHEET
 from exchange.releases.forms import ReleaseForm
-from exchange.releases.shelf import hidden_names, look_at, open_stored, releases_of, why_blind
-from exchange.releases.verifying import refusing
+from exchange.releases.shelf import (
+    hidden_names,
+    look_at,
+    open_stored,
+    record_seen,
+    releases_of,
+    require_sight,
+    why_hidden,
+)
 from jobs.models import Job
 from jobs.queueing import enqueue
 
@@ -39,7 +45,7 @@ _MARKDOWN = MarkdownIt("js-default").disable("image")
 @project_page(Role.ADMIN)
 def releases(request: HttpRequest, access: Access) -> HttpResponse:
     hidden = hidden_names(access)
-    rows = [(each, why_blind(hidden, each.documents)) for each in releases_of(access.project)]
+    rows = [(each, why_hidden(hidden, each)) for each in releases_of(access.project)]
     jobs = Job.objects.filter(
         kind="release", scope=access.project.scope, owner=access.user, state__in=Job.UNFINISHED
     )
@@ -70,9 +76,8 @@ def new(request: HttpRequest, access: Access) -> HttpResponse:
 
 def _starting_values(request: HttpRequest, access: Access, round_name: str) -> dict[str, Any]:
     """Those of an attempt that was refused; or else the last release's, so that its splits are kept."""
-    again = request.GET.get("again", "")
     jobs = Job.objects.filter(kind="release", scope=access.project.scope, owner=access.user)
-    if again.isdecimal() and len(again) < 19 and (job := jobs.filter(pk=int(again)).first()):
+    if job := jobs.filter(pk=asked_id(request, "again")).first():
         return {**job.parameters["edition"], "rounds": job.parameters["rounds"]}
     last = releases_of(access.project).first()
     earlier = last.edition if last else asdict(Edition("", notes=False, title=access.project.name))
@@ -98,10 +103,10 @@ def making(request: HttpRequest, access: Access, job_id: int) -> HttpResponse:
 @project_page(Role.ADMIN)
 def release(request: HttpRequest, access: Access, release_id: int) -> HttpResponse:
     found = get_object_or_404(releases_of(access.project), pk=release_id)
-    why, html = why_blind(hidden_names(access), found.documents), ""
+    why, html = why_hidden(hidden_names(access), found), ""
     if not why:
-        with refusal_shown(request), _archive(found) as archive:
-            html = _as_html(archive.read(DATASHEET).decode(errors="replace"))
+        with refusal_shown(request):
+            html = _as_html(found.datasheet or _datasheet_in(found))
     return show(request, access, "exchange/releases/release.html", release=found, why=why, datasheet=html)
 
 
@@ -123,23 +128,41 @@ def compare(request: HttpRequest, access: Access) -> HttpResponse:
         old, new = (stored[request.GET.get(key, "")] for key in ("old", "new"))
     except KeyError:
         raise Http404("There is no such release.") from None
-    look_at(access, old, new)
-    with refusal_shown(request), _archive(old) as first, _archive(new) as second:
-        found, kind = differences(read_contents(first), read_contents(second)), request.GET.get("kind", "")
-        changes = [change for change in found["changes"] if kind in ("", change["kind"])]
-        context = {
-            "page": Paginator(changes, 100).get_page(request.GET.get("page")),
-            "kinds": [(name, found["by_kind"][name]) for name in KINDS if found["by_kind"][name]],
-            "summary": summary(found),
-        }
-        return show(request, access, "exchange/releases/compare.html", old=old, new=new, kind=kind, **context)
+    require_sight(access, old, new)
+    jobs = Job.objects.filter(kind="contrast", scope=access.project.scope).exclude(state=Job.State.DONE)
+    if job := jobs.filter(pk=asked_id(request, "job")).first():
+        return show(request, access, "exchange/releases/comparing.html", old=old, new=new, job=job)
+    with refusal_shown(request):
+        found = contrast_or_job(access, old, new)
+        if isinstance(found, Job):
+            return redirect(
+                f"{request.path}?{urlencode({'old': old.version, 'new': new.version, 'job': found.pk})}"
+            )
+        return _contrast_page(request, access, found, old, new)
     return redirect("releases", access.project.slug)
 
 
-@contextmanager
-def _archive(release: Release) -> Iterator[Archive]:
-    with refusing("It cannot be opened"), opened(release.version, lambda: open_stored(release)) as archive:
-        yield archive
+def _contrast_page(
+    request: HttpRequest, access: Access, found: Contrast, old: Release, new: Release
+) -> HttpResponse:
+    kind, rows = request.GET.get("kind", ""), found.differences.order_by("pk")
+    if kind:
+        rows = rows.filter(kind=kind) if kind in KINDS else rows.none()
+    page = LongList(rows.values_list("change", flat=True), 100).get_page(request.GET.get("page"))
+    for release in (old, new):
+        record_seen(access, release, [change["document"] for change in page])
+    context = {
+        "kinds": [(name, found.by_kind[name]) for name in KINDS if found.by_kind[name]],
+        "summary": found.summary,
+    }
+    return show(
+        request, access, "exchange/releases/compare.html", old=old, new=new, kind=kind, page=page, **context
+    )
+
+
+def _datasheet_in(release: Release) -> str:
+    with stored_archive(release) as archive:
+        return archive.read(DATASHEET).decode(errors="replace")
 
 
 def _as_html(markdown: str) -> str:
