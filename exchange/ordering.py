@@ -48,7 +48,7 @@ class Order:
 
     def file_name(self, access: Access) -> str:
         whose = "annotators" if self.whose == EVERYBODY else self.whose
-        return slug_of(" ".join([access.project.slug, *self.rounds[-3:], whose])) + ".zip"
+        return slug_of(" ".join([access.project.slug, *self.rounds[-3:], whose]))
 
     def select(self, access: Access, progress: Progress = silently) -> Selection:
         rounds = [find_round(access.project, name) for name in self.rounds]

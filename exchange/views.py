@@ -112,7 +112,9 @@ def _export_result(request: HttpRequest, access: Access) -> HttpResponseBase:
     job = get_object_or_404(export_jobs(access), pk=asked_id(request, "job"))
     if "download" in request.GET and job.state == Job.State.DONE:
         with refusal_shown(request):
-            return FileResponse(open_export(access, job), as_attachment=True, filename=job.result["name"])
+            return FileResponse(
+                open_export(access, job), as_attachment=True, filename=f"{job.result['name']}.zip"
+            )
         return redirect("export", access.project.slug)
     return show(request, access, "exchange/export_result.html", job=job)
 
@@ -121,4 +123,4 @@ def _download(files: Iterable[File], name: str) -> FileResponse:
     archive = SpooledTemporaryFile(20 * limits.MEGABYTE)  # noqa: SIM115 (the response closes it)
     write_zip(files, archive)
     archive.seek(0)
-    return FileResponse(archive, as_attachment=True, filename=name)
+    return FileResponse(archive, as_attachment=True, filename=f"{name}.zip")
