@@ -1,6 +1,7 @@
 """Filling an empty PostgreSQL database with one large project. To be imported with Django set up."""
 
 import json
+import sys
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime, timedelta
@@ -18,8 +19,9 @@ from annotate.rounds import new_round
 from annotate.setup import create_project
 from benchmarks.scale.abstracts import Author
 from benchmarks.scale.cast import ADJUDICATOR, ADMIN, ANNOTATORS, PILOT, PROJECT
+from corpus.correction import Correction
 from corpus.database import batches
-from corpus.models import Document, Role
+from corpus.models import Document, Project, ProposedCorrection, Role
 from corpus.team import add_roles, annotator_named
 from corpus.text import Mark, Text
 
@@ -29,9 +31,39 @@ PILOT_DOCUMENTS, PILOT_ANNOTATORS = 100, 3
 TO_DO, UNDER_WAY = 0.04, 0.01
 # One document in so many was annotated here, and so has a history. The others are as if imported.
 HISTORY_EVERY = 5
+PROPOSAL_EVERY = 50
 DAYS_OF_WORK = 300
 
 Row = dict[str, Any]
+
+
+def require_empty_or_ours() -> None:
+    if (
+        Project.objects.exclude(slug=PROJECT).exists()
+        or User.objects.exclude(password__startswith="!").exists()
+    ):
+        sys.exit(
+            "This database has other projects or real accounts. The benchmark writes, so give it its own."
+        )
+
+
+def fill_once(documents: int) -> None:
+    if not Project.objects.exists():
+        fill(documents)
+    with connection.cursor() as cursor:
+        cursor.execute("VACUUM ANALYZE")
+
+
+def sizes() -> str:
+    """What the database holds, and the disk that each large table takes with its indexes."""
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT relname, reltuples::bigint, pg_total_relation_size(oid) / 1000000 AS size FROM pg_class "
+            "WHERE relkind = 'r' AND pg_total_relation_size(oid) > 5000000 ORDER BY size DESC"
+        )
+        lines = [f"{table:52}{rows:10,}{size:18,} MB" for table, rows, size in cursor.fetchall()]
+    counts = f"{Document.objects.count():,} documents and {Term.objects.count():,} terms"
+    return "\n".join([f"{counts:52}{'rows':>10}{'on disk':>21}", *lines])
 
 
 @transaction.atomic
@@ -49,6 +81,8 @@ def fill(documents: int) -> None:
         for number in batch:
             text, marks = rows.author.abstract()
             document = rows.document(number, text)
+            if number % PROPOSAL_EVERY == 0:
+                rows.proposal(document, text, began)
             if number < PILOT_DOCUMENTS:
                 entry = rows.add(RoundDocument, round_id=pilot.pk, document_id=document, version=1)
                 for person in people[:PILOT_ANNOTATORS]:
@@ -98,6 +132,18 @@ class _Rows:
             year=1980 + number % 40,
             title=text.title,
             has_body=True,
+            metadata=json.dumps({"source": f"Proceedings {number % 500}", "pages": f"{number % 900}"}),
+        )
+
+    def proposal(self, document: int, text: Text, created: datetime) -> None:
+        correction = Correction(1, text.string[1], "z")
+        self.add(
+            ProposedCorrection,
+            document_id=document,
+            revision=0,
+            value=json.dumps(ProposedCorrection.value_of(correction)),
+            description=correction.describe(text),
+            created=created,
         )
 
     def sheet(
