@@ -99,13 +99,12 @@ def _likely(round: Round, own: Set[int], words: str, *, only_own: bool = False) 
         ids += [
             pk for pk in every.order_by("pk").values_list("pk", flat=True)[: MOST_SIFTED + 1] if pk not in own
         ]
-    sifted = (
-        Document.objects.filter(pk__in=among(batch), string__iregex=_sieve(words)).values_list(
-            "pk", flat=True
-        )
-        for batch in batches(ids[:MOST_SIFTED], 1000)
-    )
-    return chain.from_iterable(map(sorted, sifted)), len(ids) <= MOST_SIFTED
+
+    def sifted(batch: list[int]) -> list[int]:
+        kept = Document.objects.filter(pk__in=among(batch), string__iregex=_sieve(words))
+        return sorted(kept.values_list("pk", flat=True), key=lambda pk: (pk not in own, pk))
+
+    return chain.from_iterable(map(sifted, batches(ids[:MOST_SIFTED], 1000))), len(ids) <= MOST_SIFTED
 
 
 def _occurrences(ids: Iterable[int], pattern: regex.Pattern[str]) -> list[tuple[int, str, regex.Match[str]]]:

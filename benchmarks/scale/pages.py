@@ -8,6 +8,7 @@ from typing import Any
 from urllib.parse import urlencode
 from uuid import uuid4
 
+from django.conf import settings
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 
@@ -16,6 +17,7 @@ from annotate.rounds import find_round
 from benchmarks.scale.cast import ADJUDICATOR, ADMIN, ANNOTATOR, ANNOTATORS, MAIN, PILOT, PROJECT
 from benchmarks.scale.visit import BULK_MILLISECONDS, Visit
 from corpus.access import Access, enter
+from corpus.models import Member
 from corpus.projects import find_project
 from corpus.team import find_account, invite
 from exchange.models import Release
@@ -80,6 +82,7 @@ def values() -> dict[str, object]:
         "release_id": Release.objects.latest("size").pk,
         "name": ANNOTATOR,
         "version": 1,
+        "member_id": Member.objects.get(user__username=ANNOTATOR).pk,
         # Of routes that take no GET, as their 405 shows.
         "correction_id": 1,
         "invitation_id": 1,
@@ -157,6 +160,8 @@ def _doors() -> Iterator[Visit]:
     yield _at("/sign-in/", "")
     yield _at(f"/join/{invite(access.project, access.user, ['annotator'])}/", "")
     yield replace(_at("/setup/used/", ""), status=404)
+    yield replace(_at("/reset/used/", ""), status=404)
+    yield _at(f"/scripts/{settings.STATIC_VERSION}/annotate/cleaning.js", ANNOTATOR)
 
 
 def actions() -> Iterator[Visit]:

@@ -30,6 +30,8 @@ def _files(contents: Contents) -> Iterator[File]:
     edition, texts = contents.edition, _Texts(contents)
     people, rounds = FileNames(), FileNames()
     folders = {name: people.take(name) for name in (GOLD, *contents.annotators)}
+    # First, so that the memory this takes is free again before the zip's list of files needs as much.
+    agreements = {round.name: measure(contents, round) for round in contents.rounds}
     yield from data_files(contents)
     yield from texts.xml("raw_abstract_txt", dict.fromkeys(contents.documents, Annotation()))
     gold = LazyMapping(
@@ -39,7 +41,6 @@ def _files(contents: Contents) -> Iterator[File]:
         works = gold if side == GOLD else contents.latest_work(side)
         yield from texts.xml(GOLD if side == GOLD else f"annotation_files/{folder}", works)
         yield f"vertical_files/{folder}.vert", texts.vertical(works)
-    agreements = {round.name: measure(contents, round) for round in contents.rounds}
     for round in contents.rounds:
         folder = rounds.take(round.name)
         yield from agreements[round.name].files(f"agreement/{folder}")
