@@ -1,9 +1,10 @@
 """Pages for starting and running rounds."""
 
 from itertools import count
+from typing import Any
 
 from django.contrib import messages
-from django.db.models import Count, Max, Prefetch
+from django.db.models import Count, Max, Prefetch, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
@@ -73,7 +74,7 @@ def assign_page(request: HttpRequest, access: Access) -> HttpResponse:
     project = access.project
     round, rounds = chosen_round(request, project)
     with_text = round.entries.exclude(document__in=project.documents.filter(has_body=False))
-    ids = with_text.order_by("pk").values_list("document_id", flat=True)
+    ids: QuerySet[Any, int] = with_text.order_by("pk").values_list("document_id", flat=True)
     if not ids.exists():
         ids = picking.usable(project).order_by("pk").values_list("pk", flat=True)
     form = AssignForm(posted(request), project)

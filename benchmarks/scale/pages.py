@@ -133,6 +133,7 @@ def _annotating() -> Iterator[Visit]:
 def _documents_and_rounds() -> Iterator[Visit]:
     main, pilot = (find_round(find_project(PROJECT), name).pk for name in (MAIN, PILOT))
     searches: list[dict[str, Any]] = [{"q": words} for words in (*_searches(), "d0012")]
+    query: dict[str, Any]
     for query in ({}, {"page": LAST}, {"show": "empty"}, {"show": "unchecked", "page": LAST}, *searches):
         yield _at("documents/", **query)
     for query in ({}, {"page": LAST}, {"skipped": ""}, *searches[::2]):
