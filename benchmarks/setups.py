@@ -41,7 +41,7 @@ class Setup:
         self.serve = self.start("serve", *TERMSMITH, "serve", "--port", str(self.port), *options)
         if self.postgres:
             self.workers = [self.start(f"worker-{n}", *TERMSMITH, "worker") for n in (1, 2)]
-        until("the server is ready", lambda: "is ready" in self.serve.log.read_text())
+        until("the server is ready", lambda: "is ready" in self.serve.log.read_text(), seconds=60)
 
 
 @contextmanager
