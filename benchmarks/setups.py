@@ -61,7 +61,7 @@ def prepared(folder: Path, logs: Path, *, is_team: bool) -> Iterator[Setup]:
 
 def _start_postgres(setup: Setup) -> None:
     debian = sorted(map(str, Path("/usr/lib/postgresql").glob("*/bin/postgres")), reverse=True)
-    programs = Path(_program("postgres", *debian)).parent
+    programs = Path(_program(*debian, "postgres")).resolve().parent
     data, port = setup.folder / "postgres", str(_free_port())
     owner = "postgres" if os.geteuid() == 0 else None  # It refuses to run as root.
     data.mkdir()
@@ -92,7 +92,7 @@ def _start_redis(setup: Setup) -> None:
 
 
 def _program(*names: str) -> str:
-    return next(filter(None, map(shutil.which, names)), None) or sys.exit(f"Install {names[0]} first.")
+    return next(filter(None, map(shutil.which, names)), None) or sys.exit(f"Install {names[-1]} first.")
 
 
 def _free_port() -> int:

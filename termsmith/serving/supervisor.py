@@ -11,6 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple, NoReturn
 
+from termsmith.addresses import site_url
 from termsmith.home import BadSetting
 
 _ANY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
@@ -104,7 +105,7 @@ def _serve(plan: Plan) -> int:
     shown = f"[{shown}]" if ":" in shown else shown
     names = [shown, socket.gethostname()] if host in _ANY_ADDRESS else [shown]
     os.environ["TERMSMITH_ALLOWED_HOSTS"] = ",".join([os.environ.get("TERMSMITH_ALLOWED_HOSTS", ""), *names])
-    url = f"http://{shown}:{port}"
+    url = site_url(os.environ.get("TERMSMITH_URL", "")) or f"http://{shown}:{port}"
     prepare = Child("prepare", [url, *(["--demo"] if plan.has_demo else [])])
     web = Child("web", [address, str(port), str(plan.web_processes)])
     children = [web, Child("worker", [])] if plan.has_worker else [web]

@@ -81,6 +81,7 @@ def test_djangos_checks_for_deployment_find_nothing(stack):
 
 def test_links_and_cookies_are_for_https_and_signing_in_works(stack, day):
     assert day.invitation.startswith(f"{stack.url}/join/")
+    assert day.setup.startswith(f"{stack.url}/setup/")
     again = TlsVisitor(stack)
     page = again.submit(again.ask("/p/study/"), "username", username="bo")
     assert page.url == f"{stack.url}/p/study/"
