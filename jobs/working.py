@@ -25,8 +25,6 @@ def work(processes: int, version: str, *, keeps_processes: bool = True) -> int:
     """
     # Celery warns against root for fear of pickled messages. Ours are a number in JSON.
     warnings.simplefilter("ignore", SecurityWarning)
-    warnings.simplefilter("ignore", CPendingDeprecationWarning)
-    logging.getLogger("multiprocessing").setLevel(logging.ERROR)  # It warns of each process that it replaces.
     os.environ["CELERY_SKIP_CHECKS"] = "1"  # They would load every page's code.
     app.conf.worker_pool = "prefork" if keeps_processes else "threads"
     clock = _Clock(Worker.this_one(processes, version))
@@ -56,6 +54,8 @@ class _Clock(threading.Thread):
         self._over = threading.Event()
 
     def begin(self, **signal: Any) -> None:
+        # Not sooner, since Celery turns them on as it starts. One would come with each outage of the broker.
+        warnings.simplefilter("ignore", CPendingDeprecationWarning)
         self.start()
 
     def end(self) -> None:
