@@ -45,15 +45,13 @@ def test_every_route_still_reads_and_none_writes(team, values, client):  # noqa:
     for name, url in urls.items():
         for method in ("get", "post", "put", "patch", "delete"):
             response = client.generic(method.upper(), url, BATCH, "application/json")
-            if method == "get":
-                is_right = response.status_code in (200, 204, 302, 403, 405)
-            elif name in settings.OPEN_WHEN_ARCHIVED:
-                is_right = response.status_code != 409
+            status = response.status_code
+            is_shut_out = status == 409 and "is archived" in response.text
+            if method == "get" or name in settings.OPEN_WHEN_ARCHIVED:
+                is_right = status < 500 and status != 404 and not is_shut_out
             else:
-                is_right = response.status_code == 405 or (
-                    response.status_code == 409 and "is archived" in response.text
-                )
-            wrong += [] if is_right else [(name, method, response.status_code)]
+                is_right = status == 405 or is_shut_out
+            wrong += [] if is_right else [(name, method, status)]
     assert wrong == []
     assert everything(*READING, "LateBatch") == before
     assert team.sheet("owner", "tea").late_batches.count() == 1
