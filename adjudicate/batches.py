@@ -15,6 +15,7 @@ from adjudicate.settlement import Ruling
 from annotate.models import Round
 from corpus.database import batches
 from corpus.faults import Refused
+from corpus.projects import Archived
 
 Choose = Callable[[Case], Iterable[Ruling]]
 
@@ -33,6 +34,8 @@ class Grounds:
 
 def open_batch(round: Round, uid: UUID, description: str, author: User | None) -> tuple[Batch, bool]:
     """The batch with this id, and whether it is new."""
+    if round.project.archived:
+        raise Archived(round.project)
     fields = {"round": round, "description": description, "author": author}
     batch, is_new = Batch.objects.get_or_create(uid=uid, defaults=fields)
     if batch.round_id != round.pk:

@@ -24,6 +24,7 @@ from annotate.models import Round
 from corpus.access import Access, enter
 from corpus.faults import Refused
 from corpus.formats.reading import Progress, silently
+from corpus.projects import Archived
 from corpus.wording import quoted
 from jobs.models import Job
 from jobs.running import JobFailed
@@ -107,6 +108,8 @@ def apply_policy(
 def run_policy(job: Job, progress: Progress) -> dict[str, Any]:
     given = job.parameters
     round = Round.objects.select_related("guideline", "project").get(pk=given["round"])
+    if round.project.archived:
+        raise JobFailed(Archived(round.project).message)
     if round.version != given["version"] or job.owner is None:
         raise JobFailed(
             "The annotators' work has changed since the preview, so the policy stopped. Look at it again."

@@ -65,7 +65,7 @@ def revert(access: Access, row: AppliedCorrection) -> None:
     undoing = carried_forward(inverse(row.correction), later)
     if undoing is None or not fits(document.text, undoing):
         raise Refused("These words were corrected again since. Revert that first, or correct them by hand.")
-    _make(access, document, undoing)
+    _make(access, document, undoing, occasion="Reverted a correction to")
     revive_terms(document, undoing.start, undoing.start + len(undoing.new))
     row.is_reverted = True
     row.save(update_fields=["is_reverted"])
@@ -77,7 +77,7 @@ def accept(access: Access, proposal: ProposedCorrection) -> None:
     for _, correction in applicable(document.proposals.filter(pk=proposal.pk)):
         if fits(document.text, correction):
             proposal.delete()
-            _make(access, document, correction, proposal.source)
+            _make(access, document, correction, proposal.source, "Accepted a correction to")
             return
     raise Refused("These words have changed since the correction was proposed.")
 
@@ -98,16 +98,20 @@ def _block_seen(document: Document, revision: int, start: int, old: str) -> int:
     return index
 
 
-def _make(access: Access, document: Document, correction: Correction, source: str = "") -> None:
+def _make(
+    access: Access, document: Document, correction: Correction, source: str = "", occasion: str = "Corrected"
+) -> None:
     edit = Edit(document.text)
     edit.make(correction)
-    _store(access, document, edit, source)
+    _store(access, document, edit, source, occasion)
 
 
-def _store(access: Access, document: Document, edit: Edit, source: str = "") -> None:
+def _store(
+    access: Access, document: Document, edit: Edit, source: str = "", occasion: str = "Corrected"
+) -> None:
     if not edit.text.blocks:
         raise Refused("A document needs some text.")
     if len(edit.text.blocks) != len(document.blocks):
         Document.objects.filter(pk=document.pk).update(breaks_are_final=True)
     if edit.steps:
-        store_revisions([Revision(document, edit.steps, edit.text, source)], access.user)
+        store_revisions([Revision(document, edit.steps, edit.text, source, occasion)], access.user)

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -10,6 +10,7 @@ from accounts.models import User
 from annotate.models import Remark, RoundDocument, Sheet, Term
 from annotate.rounds import raise_versions
 from annotate.terms import TermState, without_clashes
+from corpus.audit import Kind, record_each
 from corpus.correction import Correction, map_point
 from corpus.database import batches
 from corpus.models import AppliedCorrection, Document
@@ -28,6 +29,8 @@ class Revision:
     steps: Sequence[tuple[Correction, str]]
     text: Text
     source: str = ""
+    # How the audit log begins its lines about these steps.
+    occasion: str = "An import corrected"
 
     @property
     def moves(self) -> list[Correction]:
@@ -35,7 +38,7 @@ class Revision:
 
 
 def store_revisions(revisions: Sequence[Revision], author: User | None) -> None:
-    """To be called in the transaction that locked the documents."""
+    """To be called in the transaction that locked the documents, which are of one project."""
     for batch in batches(revisions):
         by_document = {revision.document.pk: revision for revision in batch}
         _carry_terms(by_document)
@@ -57,8 +60,16 @@ def store_revisions(revisions: Sequence[Revision], author: User | None) -> None:
                 document.revision += 1
             document.set_text(revision.text)
         AppliedCorrection.objects.bulk_create(rows)
+        record_each(batch[0].document.project, author, Kind.TEXTS, _logged(batch))
         Document.objects.bulk_update([revision.document for revision in batch], Document.TEXT_FIELDS, 200)
         raise_versions(RoundDocument.objects.filter(document_id__in=by_document))
+
+
+def _logged(revisions: Iterable[Revision]) -> Iterator[tuple[str, str]]:
+    for revision in revisions:
+        name, source = revision.document.name, f", from {revision.source}" if revision.source else ""
+        for _, description in revision.steps:
+            yield name, f"{revision.occasion} {name}{source}: {description}"
 
 
 def revive_terms(document: Document, start: int, end: int) -> None:

@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import path
 
 from corpus import views
 
@@ -8,5 +8,4 @@ urlpatterns = [
     path("p/<str:project>/settings/", views.settings, name="settings"),
     path("p/<str:project>/jobs/<int:job_id>/", views.job_progress, name="job"),
     path("p/<str:project>/archive/", views.archive, name="archive"),
-    path("", include("termsmith.administration.urls")),
 ]

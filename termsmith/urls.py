@@ -10,6 +10,14 @@ urlpatterns = [
     path("p/<str:project>/", views.overview, name="overview"),
     *(
         path("", include(f"{app}.urls"))
-        for app in ("accounts", "corpus", "annotate", "adjudicate", "exchange", "termsmith.status")
+        for app in (
+            "accounts",
+            "corpus",
+            "annotate",
+            "adjudicate",
+            "exchange",
+            "termsmith.administration",
+            "termsmith.status",
+        )
     ),
 ]

@@ -18,6 +18,7 @@ from annotate.models import Draft, Guideline, Round
 from annotate.rounds import add_documents
 from annotate.scheme import SchemeClass
 from annotate.setup import locked_project
+from corpus import audit
 from corpus.database import batches
 from corpus.faults import Refused
 from corpus.formats.reading import Progress, silently
@@ -53,7 +54,14 @@ def restore(
         rounds = restorer.rounds()
         for round, released in zip(rounds, contents.rounds, strict=True):
             restorer.fill(round, released, progress)
-        shelve(rounds, contents, mark, stream, author)
+        release = shelve(rounds, contents, mark, stream, author)
+        audit.record(
+            project,
+            author,
+            audit.Kind.RELEASES,
+            version,
+            f"Imported release {version}. SHA-256: {release.sha256}",
+        )
     in_rounds = f"{'round' if len(rounds) == 1 else 'rounds'} {', '.join(round.name for round in rounds)}"
     result.summary = f"Imported release {version} into {project.slug}: {contents.summary}, in {in_rounds}."
     return result

@@ -74,7 +74,7 @@ def test_every_command_still_reads_and_none_writes(team, tmp_path, monkeypatch):
     reading += ["policy prefer:ann", "export out --unresolved drop", "archive"]
     writing = ["import new.txt", "assign cy", "sample --size 1 --seed 1 --round r", "round main close"]
     writing += ["round main reopen", "guideline --load guideline.json", "release 1 r.zip --unresolved drop"]
-    writing += ["claim ann bo", "delete --round main --confirm main"]
+    writing += ["policy prefer:ann --apply", "claim ann bo", "delete --round main --confirm main"]
     on_a_project = {
         name for name, each in main.commands.items() if "project" in [p.name for p in each.params]
     }

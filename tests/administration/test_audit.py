@@ -5,6 +5,7 @@ import re
 import pytest
 
 from accounts.models import Event, User
+from annotate import correcting
 from corpus.audit import Kind, events, record_each
 from corpus.faults import Refused
 from corpus.team import accept, invite, open_invitation, set_roles, withdraw
@@ -41,6 +42,31 @@ def test_a_release_is_logged_once_and_tells_nothing_of_terms(team):
     for _ in range(2):
         release, _ = make_release(team.project, ["main"], Edition("1.0"), team.access("ada"))
     assert logged("releases") == [("ada", f"Made release 1.0 from round main. SHA-256: {release.sha256}")]
+
+
+def test_every_way_of_altering_a_text_is_logged(team):
+    document = team.document("d1", "A parsr and a taggr.")
+    team.finished("ann", "d1", "A [parser|tool] and a taggr.")
+    team.finished("bo", "d1", "A [parser|tool] and a tagger.")
+    team.member("ada", "admin")
+    ada = team.access("ada")
+    correcting.accept(ada, document.proposals.get())
+    correcting.rewrite_block(ada, document.pk, 2, 0, "A parser and a tagger.", "A parser or a tagger.")
+    correcting.revert(ada, document.corrections.latest("revision"))
+    descriptions = document.corrections.order_by("revision").values_list("description", flat=True)
+    assert [(actor, *words.split(": ", 1)) for actor, words in logged("texts")] == [
+        ("", "An import corrected d1, from d1.xml", descriptions[0]),
+        ("ada", "Accepted a correction to d1, from d1.xml", descriptions[1]),
+        ("ada", "Corrected d1", descriptions[2]),
+        ("ada", "Reverted a correction to d1", descriptions[3]),
+    ]
+
+
+def test_an_imported_release_is_logged(team, tmp_path):
+    team.finished("ann", "d1", "[Tea|tech].")
+    command("release", "study", "1.0", tmp_path / "r.zip")
+    command("import", "copy", tmp_path / "r.zip")
+    assert [words.split()[0] for _, words in logged("releases")] == ["Made", "Imported"]
 
 
 def test_what_is_refused_leaves_no_line(team):
