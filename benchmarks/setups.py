@@ -69,9 +69,8 @@ def _start_postgres(setup: Setup) -> None:
         setup.folder.chmod(0o711)
         shutil.chown(data, owner)
     making = [
-        programs / "initdb",
-        "--pgdata",
-        data,
+        str(programs / "initdb"),
+        f"--pgdata={data}",
         "--username=termsmith",
         "--auth=trust",
         "--encoding=UTF8",

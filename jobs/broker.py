@@ -55,7 +55,7 @@ class Transport(filesystem.Transport):
         loop.call_repeatedly(_POLL_SECONDS, self._deliver_waiting)
 
     def _deliver_waiting(self) -> None:
-        for channel in self.channels:
+        for channel in self.channels or ():
             with suppress(Empty):
                 while True:
                     channel.drain_events()

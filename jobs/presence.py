@@ -107,7 +107,8 @@ def _board() -> Iterator[_Folder | _Keys]:
             from jobs.celery import app
 
             with app.connection_for_write() as connection:
-                yield _Keys(connection.channel().client)
+                channel: Any = connection.channel()
+                yield _Keys(channel.client)
         else:
             yield _Folder()
     except Exception as error:  # Each broker fails in its own way.

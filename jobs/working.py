@@ -31,7 +31,7 @@ def work(processes: int, version: str, *, keeps_processes: bool = True) -> int:
     worker_ready.connect(clock.begin)
     was_asked = threading.Event()
     worker_shutting_down.connect(lambda **signal: was_asked.set(), weak=False)
-    alone = dict.fromkeys(["without_gossip", "without_mingle", "without_heartbeat"], True)
+    alone: dict[str, Any] = dict.fromkeys(["without_gossip", "without_mingle", "without_heartbeat"], True)
     # Not through Celery's command line, which loads a whole interactive shell.
     worker = app.Worker(concurrency=processes, loglevel=logging.WARNING, quiet=True, **alone)
     try:

@@ -16,6 +16,7 @@ urlpatterns = [
             "annotate",
             "adjudicate",
             "exchange",
+            "exchange.backups",
             "termsmith.administration",
             "termsmith.status",
         )

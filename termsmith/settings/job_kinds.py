@@ -9,6 +9,7 @@ JOB_KINDS = {
     "release": "exchange.releases.tasks.release",
     "score": "exchange.releases.tasks.score_system",
     "agreement": "adjudicate.reporting.tasks.measure_agreement",
+    "backup": "exchange.backups.tasks.back_up",
 }
 # What the worker's sweep calls: to queue the jobs that nobody asks for, and to tidy up.
 JOB_SOURCES = [
@@ -16,4 +17,5 @@ JOB_SOURCES = [
     "adjudicate.reporting.refreshing.refresh_reports",
     "adjudicate.consistency.digests.refresh_digests",
     "exchange.uploads.discard_abandoned",
+    "accounts.tidying.discard_expired",
 ]

@@ -2,22 +2,17 @@
 
 import pytest
 from django.core.files.storage import default_storage
-from django.urls import include, path, reverse
+from django.urls import reverse
 
 from accounts.models import Event, User
 from jobs.models import Job
 from jobs.running import run
-from termsmith import urls
 from tests.backups.archives import everything, members, restore
 from tests.team import Team, change
 
-urlpatterns = [*urls.urlpatterns, path("", include("exchange.backups.urls"))]
-
 
 @pytest.fixture
-def team(wipe, client, settings):
-    settings.ROOT_URLCONF = __name__
-    settings.JOB_KINDS = settings.JOB_KINDS | {"backup": "exchange.backups.tasks.back_up"}
+def team(wipe, client):
     client.force_login(User.objects.create_superuser("ada"))
     team = Team()
     team.finished("ann", "d1", "A [parser|tool].")

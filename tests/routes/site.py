@@ -5,7 +5,7 @@ from jobs.queueing import enqueue
 from tests.routes.visitors import ADMIN, OWNER, Route
 
 ROUTES = {
-    "site-status": Route(set()),
+    **dict.fromkeys(["site-status", "backups", "backup-progress", "backup-download"], Route(set())),
     "project-status": Route(ADMIN),
     "job-cancel": Route(OWNER),
 }
