@@ -24,9 +24,11 @@ from corpus.text import Mark
 
 GROUP_SIZE = 1000
 
+_REVISION = "Of the text that the offsets refer to."
 
-def _offset() -> serializers.IntegerField:
-    return serializers.IntegerField(min_value=0, max_value=2**31 - 1)
+
+def _offset(help_text: str | None = None) -> serializers.IntegerField:
+    return serializers.IntegerField(min_value=0, max_value=2**31 - 1, help_text=help_text)
 
 
 class MarkSerializer(serializers.Serializer[Any]):
@@ -48,16 +50,25 @@ class WasSerializer(serializers.Serializer[Any]):
 class ReasonedSerializer(serializers.Serializer[Any]):
     id = serializers.UUIDField()
     reason = serializers.CharField(default="", allow_blank=True, max_length=NOTE_LENGTH)
-    rule = serializers.CharField(default="", allow_blank=True, max_length=NAME_LENGTH)
+    rule = serializers.CharField(
+        default="", allow_blank=True, max_length=NAME_LENGTH, help_text="The name of a rule of the guideline."
+    )
 
 
 class VerdictSerializer(ReasonedSerializer):
-    revision = _offset()
+    revision = _offset(_REVISION)
     outcome = serializers.ChoiceField(get_args(Outcome), default="decided")
-    readings = serializers.DictField(child=_marks(), default=dict)
-    terms = _marks(default=list)
-    removes = _marks(default=list)
-    was = WasSerializer(required=False)
+    readings = serializers.DictField(
+        child=_marks(), default=dict, help_text="Names the conflict: its `sides`, as you saw them."
+    )
+    terms = _marks(default=list, help_text="What the gold gets.")
+    removes = _marks(default=list, help_text="What an amendment takes out of the gold.")
+    was = WasSerializer(
+        required=False,
+        help_text="The decision that you saw there, or null. If somebody has decided otherwise since, "
+        "yours is refused, and so is an "
+        "amendment that clashes with a gold term outside `removes`.",
+    )
 
 
 class UndoSerializer(serializers.Serializer[Any]):
@@ -71,20 +82,22 @@ class RuleSerializer(UndoSerializer):
 
 class CommentSerializer(serializers.Serializer[Any]):
     id = serializers.UUIDField()
-    revision = _offset()
+    revision = _offset(_REVISION)
     start = _offset()
     end = _offset()
     words = serializers.CharField(max_length=NOTE_LENGTH)
 
 
 class TickedSerializer(serializers.Serializer[Any]):
-    entry = _offset()
+    entry = _offset("The conflict’s `comparison`.")
     signature = serializers.CharField(max_length=16)
 
 
 class GroupSerializer(ReasonedSerializer):
-    title = serializers.CharField(max_length=500, default="A group")
-    answer = serializers.CharField(max_length=70)
+    title = serializers.CharField(max_length=500, default="A group", help_text="For the list of steps.")
+    answer = serializers.CharField(
+        max_length=70, help_text="`none`, `longer`, `shorter`, `class:NAME` or `side:NAME`."
+    )
     conflicts = serializers.ListField(child=TickedSerializer(), min_length=1, max_length=GROUP_SIZE)
 
 

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from adjudicate import api, list_views, training_views, views
+from adjudicate import list_views, training_views, views
 
 urlpatterns = [
     path("p/<str:project>/conflicts/", list_views.conflicts, name="conflicts"),
@@ -15,11 +15,4 @@ urlpatterns = [
     path("p/<str:project>/rounds/training/", training_views.training, name="training"),
     path("sheets/<int:sheet_id>/feedback/", training_views.training_feedback, name="feedback"),
     path("adjudicate/<int:entry_id>/", views.adjudication, name="adjudication"),
-    path("api/v1/comparisons/<int:entry_id>/", api.comparison, name="api-comparison"),
-    path("api/v1/comparisons/<int:entry_id>/evidence/", api.evidence, name="api-evidence"),
-    path("api/v1/comparisons/<int:entry_id>/decisions/", api.decide, name="api-decide"),
-    path("api/v1/comparisons/<int:entry_id>/undo/", api.undo, name="api-undo"),
-    path("api/v1/comparisons/<int:entry_id>/rules/", api.make_rule, name="api-rule"),
-    path("api/v1/comparisons/<int:entry_id>/comments/", api.comment, name="api-comment"),
-    path("api/v1/rounds/<int:round_id>/group-decisions/", api.decide_group, name="api-group"),
 ]

@@ -1,10 +1,10 @@
 """The API for an annotator's own sheets."""
 
+from functools import partial
 from typing import Any
 
 from rest_framework import serializers
 from rest_framework.decorators import api_view
-from rest_framework.pagination import CursorPagination
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -13,23 +13,21 @@ from annotate import concordance as occurrences
 from annotate.blindness import own_sheet
 from annotate.changes import why_frozen
 from annotate.history import change_json
+from annotate.models import Sheet
 from annotate.queue import own_sheets, sheet_json
 from corpus.access import enter
+from corpus.paging import PageQuery, each, limit_field, page
 from corpus.projects import project_named
 
 
 class WordsSerializer(serializers.Serializer[Any]):
-    words = serializers.CharField(max_length=300)
+    words = serializers.CharField(max_length=300, help_text="What to look for, in any letter case.")
 
 
-class _Pages(CursorPagination):
-    page_size = 500
-    ordering = "pk"
-
-
-class _NewestFirst(CursorPagination):
-    page_size = 100
-    ordering = "-pk"
+class SheetQuery(PageQuery):
+    limit = limit_field(500)
+    round = serializers.CharField(required=False, max_length=60, help_text="Only in the round of this name.")
+    status = serializers.ChoiceField(Sheet.Status.values, required=False, help_text="Only with this status.")
 
 
 def validated(serializer: type[serializers.Serializer[Any]], data: Any) -> dict[str, Any]:
@@ -40,17 +38,20 @@ def validated(serializer: type[serializers.Serializer[Any]], data: Any) -> dict[
 
 @api_view(["GET"])
 def sheets(request: Request, project: str) -> Response:
-    pages, access = _Pages(), enter(signed_in(request), project_named(project))
-    results = [
-        {
-            "id": own.pk,
-            "document": own.entry.document.name,
-            "round": own.entry.round.name,
-            "status": own.status,
-        }
-        for own in pages.paginate_queryset(own_sheets(access), request) or []
-    ]
-    return Response({"results": results, "next": pages.get_next_link()})
+    access, asked = (
+        enter(signed_in(request), project_named(project)),
+        validated(SheetQuery, request.query_params),
+    )
+    columns = {"round": "entry__round__name", "status": "status"}
+    rows = own_sheets(access).filter(
+        **{column: asked[key] for key, column in columns.items() if key in asked}
+    )
+    return Response(page(request, asked, rows, each(_line)))
+
+
+def _line(own: Sheet) -> dict[str, Any]:
+    entry = own.entry
+    return {"id": own.pk, "document": entry.document.name, "round": entry.round.name, "status": own.status}
 
 
 @api_view(["GET"])
@@ -62,10 +63,11 @@ def sheet(request: Request, sheet_id: int) -> Response:
 @api_view(["GET"])
 def history(request: Request, sheet_id: int) -> Response:
     _, own = own_sheet(signed_in(request), sheet_id)
-    pages, is_frozen = _NewestFirst(), bool(why_frozen(own))
-    rows = pages.paginate_queryset(own.changes.all(), request) or []
-    results = [change_json(change, is_frozen=is_frozen) for change in rows]
-    return Response({"results": results, "next": pages.get_next_link()})
+    asked, present = (
+        validated(PageQuery, request.query_params),
+        partial(change_json, is_frozen=bool(why_frozen(own))),
+    )
+    return Response(page(request, asked, own.changes.all(), each(present), newest_first=True))
 
 
 @api_view(["GET"])

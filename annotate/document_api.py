@@ -18,12 +18,19 @@ BLOCK_CHARACTERS = 100_000
 
 
 class CorrectionSerializer(serializers.Serializer[Any]):
-    op = serializers.ChoiceField(["rewrite", "join"])
+    op = serializers.ChoiceField(
+        ["rewrite", "join"], help_text="`join` joins the block to the one before it."
+    )
     revision = serializers.IntegerField(min_value=0)
     start = serializers.IntegerField(min_value=0)
-    old = serializers.CharField(trim_whitespace=False)
-    text = serializers.CharField(required=False, allow_blank=True, max_length=BLOCK_CHARACTERS)
-    kind = serializers.ChoiceField(list(KIND_NAMES), required=False)
+    old = serializers.CharField(trim_whitespace=False, help_text="The block’s words.")
+    text = serializers.CharField(
+        required=False,
+        allow_blank=True,
+        max_length=BLOCK_CHARACTERS,
+        help_text="For `rewrite`. Each line becomes a block, and an empty text removes it.",
+    )
+    kind = serializers.ChoiceField(list(KIND_NAMES), required=False, help_text="For `rewrite`, a new kind.")
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         if attrs["op"] == "rewrite" and "text" not in attrs:

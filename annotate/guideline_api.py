@@ -30,7 +30,7 @@ def _words(most: int) -> serializers.CharField:
 class ClassSerializer(serializers.Serializer[Any]):
     """Takes what cannot be published, such as an empty name, since a draft must be saved as it stands."""
 
-    id = serializers.IntegerField(default=0)
+    id = serializers.IntegerField(default=0, help_text="Its id in the guideline, or below 0 if it is new.")
     name = _words(200)
     key = serializers.ChoiceField(["", *KEYS], default="")
     title = _words(200)
@@ -54,12 +54,16 @@ class SchemeSerializer(serializers.Serializer[Any]):
 
 class ParentSerializer(serializers.Serializer[Any]):
     id = serializers.UUIDField()
-    sequence = serializers.IntegerField(min_value=0, max_value=2**31 - 1)
+    sequence = serializers.IntegerField(min_value=0, max_value=2**31 - 1, help_text="Rises with each save.")
 
 
 class DraftSerializer(ParentSerializer):
-    continues = ParentSerializer(allow_null=True, default=None)
-    base = serializers.IntegerField(min_value=1, max_value=2**31 - 1)
+    continues = ParentSerializer(
+        allow_null=True, default=None, help_text="The draft that this one takes over."
+    )
+    base = serializers.IntegerField(
+        min_value=1, max_value=2**31 - 1, help_text="The version that it started from."
+    )
     text = serializers.CharField(allow_blank=True, trim_whitespace=False, max_length=TEXT_LENGTH)
     scheme = SchemeSerializer()
     note = _words(NOTE_LENGTH)

@@ -1,15 +1,6 @@
 from django.urls import path
 
-from annotate import (
-    api,
-    changes_api,
-    document_api,
-    document_views,
-    guideline_api,
-    guideline_views,
-    round_views,
-    views,
-)
+from annotate import document_views, guideline_views, round_views, views
 
 urlpatterns = [
     path("p/<str:project>/annotate/", views.queue, name="queue"),
@@ -22,24 +13,10 @@ urlpatterns = [
     path("p/<str:project>/guideline/edit/", guideline_views.edit, name="guideline-edit"),
     path("p/<str:project>/guideline/compare/", guideline_views.compare, name="guideline-compare"),
     path("p/<str:project>/guideline/download/", guideline_views.download, name="guideline-download"),
-    path("api/v1/projects/<str:project>/guideline/drafts/", guideline_api.drafts, name="api-drafts"),
     path("p/<str:project>/rounds/new/", round_views.new_round, name="new-round"),
     path("p/<str:project>/rounds/repeat/", round_views.self_agreement, name="repeat"),
     path("p/<str:project>/rounds/find/", round_views.find_documents, name="round-find"),
     path("p/<str:project>/rounds/<int:round_id>/", round_views.round_page, name="round"),
     path("p/<str:project>/rounds/<int:round_id>/entries/", round_views.round_documents, name="round-entries"),
     path("p/<str:project>/assign/", round_views.assign_page, name="assign"),
-    path("api/v1/projects/<str:project>/sheets/", api.sheets, name="api-sheets"),
-    path("api/v1/sheets/<int:sheet_id>/", api.sheet, name="api-sheet"),
-    path("api/v1/sheets/<int:sheet_id>/changes/", changes_api.changes, name="api-changes"),
-    path("api/v1/sheets/<int:sheet_id>/history/", api.history, name="api-history"),
-    path("api/v1/sheets/<int:sheet_id>/concordance/", api.concordance, name="api-concordance"),
-    path("api/v1/sheets/<int:sheet_id>/usage/", api.usage, name="api-usage"),
-    path("api/v1/documents/<int:document_id>/", document_api.document, name="api-document"),
-    path("api/v1/documents/<int:document_id>/corrections/", document_api.correct, name="api-correct"),
-    path(
-        "api/v1/documents/<int:document_id>/corrections/<int:correction_id>/",
-        document_api.revert,
-        name="api-revert",
-    ),
 ]

@@ -1,8 +1,10 @@
-from django.urls import include, path
+from django.urls import include, path, re_path
 
-from termsmith import modules, views
+from termsmith import api_errors, modules, views
 
 urlpatterns = [
+    path("api/v1/", include("termsmith.api.urls")),
+    re_path("^api/", api_errors.no_route, name="api-nothing"),
     path("", views.projects, name="projects"),
     path("healthz", views.health, name="health"),
     path("scripts/<str:version>/<path:name>", modules.script, name="script"),

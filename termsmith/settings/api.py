@@ -1,12 +1,18 @@
 """The HTTP API."""
 
+from termsmith.settings.job_kinds import JOB_KINDS
+
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
         "accounts.authentication.BearerAuthentication",
         "accounts.authentication.BrowserAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
-    "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
+    "DEFAULT_PARSER_CLASSES": ["termsmith.api.parsing.StorableJson"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "termsmith.api.parsing.OneAnswer",
     "EXCEPTION_HANDLER": "termsmith.api_errors.present_error",
 }
+
+# The export route leaves its work to this kind of job.
+JOB_KINDS.setdefault("export", "exchange.tasks.export")

@@ -4,7 +4,6 @@ import pytest
 from django.test import Client
 
 from accounts.tokens import new_token
-from annotate import api
 from tests.team import change
 
 
@@ -22,12 +21,11 @@ def test_a_sheet_has_the_fields_of_the_contract_with_offsets_in_code_points(team
     ]
 
 
-def test_the_list_has_only_the_callers_sheets_page_by_page(team, monkeypatch):
-    monkeypatch.setattr(api._Pages, "page_size", 2)
+def test_the_list_has_only_the_callers_sheets_page_by_page(team):
     sheets = [team.assigned("ann", name, "We parse.") for name in "abc"]
     team.assigned("bob", "a")
     client = client_of(sheets[0].annotator)
-    first = client.get("/api/v1/projects/study/sheets/").json()
+    first = client.get("/api/v1/projects/study/sheets/?limit=2").json()
     second = client.get(first["next"]).json()
     assert second["next"] is None
     assert [(row["id"], row["document"], row["status"]) for row in first["results"] + second["results"]] == [

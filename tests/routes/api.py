@@ -1,17 +1,39 @@
 """The API."""
 
-from tests.routes.visitors import ADJUDICATOR, MEMBERS, OWNER, REVIEWERS, Route
+from jobs.models import Job
+from tests.routes.visitors import ADJUDICATOR, ADMIN, ANYBODY, MEMBERS, OWNER, REVIEWERS, SIGNED_IN, Route
 
+_OWN_JOB = ["api-job", "api-job-download", "api-cancel", "api-retry"]
 ROUTES = {
+    **dict.fromkeys(["api-index", "api-schema", "api-docs"], Route(ANYBODY)),
+    "api-nothing": Route(set()),
+    "api-account": Route(SIGNED_IN),
+    "api-projects": Route(SIGNED_IN, set()),
+    **dict.fromkeys(["api-project", "api-rounds", "api-round"], Route(MEMBERS, ADMIN)),
+    **dict.fromkeys(["api-archive", "api-unarchive", "api-audit"], Route(ADMIN)),
+    **dict.fromkeys(["api-members", "api-member", "api-invitations", "api-invitation"], Route(ADMIN)),
+    **dict.fromkeys(["api-documents", "api-guideline", "api-versions", "api-version"], Route(MEMBERS)),
+    **dict.fromkeys(["api-entries", "api-assign", "api-hand-over", "api-progress"], Route(ADMIN)),
+    **dict.fromkeys(["api-close", "api-reopen", "api-import", "api-export"], Route(ADMIN)),
+    **dict.fromkeys(["api-releases", "api-release", "api-release-download"], Route(ADMIN)),
+    "api-jobs": Route(MEMBERS),
+    **dict.fromkeys(_OWN_JOB, Route(ADMIN)),  # The job is the admin's own.
     **dict.fromkeys(["api-sheets", "api-document", "api-correct"], Route(MEMBERS)),
     **dict.fromkeys(["api-sheet", "api-changes", "api-history"], Route(OWNER)),
     **dict.fromkeys(["api-concordance", "api-usage"], Route(OWNER, query="?words=soup")),
     **dict.fromkeys(["api-revert", "api-drafts", "api-comparison"], Route(REVIEWERS)),
     **dict.fromkeys(["api-evidence", "api-comment"], Route(REVIEWERS)),
-    **dict.fromkeys(["api-decide", "api-undo", "api-rule", "api-group"], Route(ADJUDICATOR)),
+    **dict.fromkeys(["api-agreement", "api-stats", "api-conflicts", "api-decisions"], Route(REVIEWERS)),
+    **dict.fromkeys(["api-decide", "api-undo", "api-rule", "api-group", "api-policy"], Route(ADJUDICATOR)),
 }
 
 
 def values(team):
     """What these addresses need beyond the common values."""
-    return {}
+    job = Job.objects.filter(kind="import", owner__username="admin").first()
+    return {
+        "api-member name": "third",
+        "api-version version": 1,
+        "invitation_id": team.project.invitations.first().pk,
+        **{f"{name} job_id": job.pk for name in _OWN_JOB},
+    }

@@ -1,0 +1,64 @@
+"""The API's lists, a page at a time. A page starts after a row, so the last is as quick as the first."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, TypeVar
+
+from django.db.models import Model, Q, QuerySet
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.utils.urls import replace_query_param
+
+Json = dict[str, Any]
+Row = TypeVar("Row", bound=Model)
+
+ROWS = 100
+MOST_ROWS = 1000
+
+
+class Cursor(serializers.RegexField):
+    pattern = "^[0-9]{1,18}$"
+
+    def __init__(self) -> None:
+        super().__init__(
+            self.pattern,
+            required=False,
+            error_messages={"invalid": "This is not a cursor. Follow the address in “next”."},
+            help_text="Where the page starts. Follow `next`, which has it, rather than making one.",
+        )
+
+
+def limit_field(default: int) -> serializers.IntegerField:
+    words = "The most results on a page."
+    return serializers.IntegerField(default=default, min_value=1, max_value=MOST_ROWS, help_text=words)
+
+
+class PageQuery(serializers.Serializer[Any]):
+    limit = limit_field(ROWS)
+    cursor = Cursor()
+
+
+def page(
+    request: Request,
+    asked: Mapping[str, Any],
+    rows: QuerySet[Row],
+    present: Callable[[Sequence[Row]], Iterable[Json]],
+    *,
+    newest_first: bool = False,
+    along: str = "",
+) -> Json:
+    """`asked` is what a `PageQuery` has validated. `present` gets all the page's rows at once.
+
+    Rows go by their ids. `along` is a column that rises with them, and has a better index for the purpose.
+    """
+    rows = rows.order_by(*filter(None, [along, "-pk" if newest_first else "pk"]))
+    if "cursor" in asked:
+        rows = rows.filter(Q(pk__lt=asked["cursor"]) if newest_first else Q(pk__gt=asked["cursor"]))
+    found = list(rows[: asked["limit"] + 1])
+    shown, following = found[: asked["limit"]], None
+    if len(found) > len(shown):
+        following = replace_query_param(request.build_absolute_uri(), "cursor", shown[-1].pk)
+    return {"results": list(present(shown)), "next": following}
+
+
+def each(present: Callable[[Row], Json]) -> Callable[[Sequence[Row]], Iterable[Json]]:
+    return lambda rows: map(present, rows)

@@ -1,0 +1,109 @@
+"""Importing and exporting."""
+
+from dataclasses import replace
+from typing import Any
+
+from django.http import FileResponse
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from accounts.models import GOLD
+from annotate.api import validated
+from annotate.models import MAIN_ROUND
+from corpus.faults import Refused
+from corpus.formats import limits
+from corpus.formats.choices import EMPTY_LISTS, OFFSET_UNITS
+from corpus.formats.table import READERS, WRITERS
+from corpus.models import Role
+from corpus.wording import quoted
+from exchange.import_plan import Options
+from exchange.ordering import EVERYBODY, Order, open_export, queue_export
+from exchange.uploads import keep_files, queue_upload
+from jobs.models import Job
+from termsmith.api import fields
+from termsmith.api.entering import open_project
+from termsmith.api.fields import Parsed, Strict
+from termsmith.api.jobs import accepted, open_job
+from termsmith.api.rounds import known_rounds
+
+
+def _mapping(what: str) -> serializers.ListField:
+    def pair(written: str) -> tuple[str, str]:
+        found, equals, name = written.rpartition("=")
+        if not (equals and found.strip()):
+            raise ValueError(f"{quoted(written)} is not of the form FOUND=NAME.")
+        return found.strip(), name.strip()
+
+    words = f"`FOUND=NAME` imports {what} under another name, or with no `NAME` not at all. Repeatable."
+    child = Parsed(pair, "^.+=.*$", max_length=500)
+    return serializers.ListField(child=child, default=list, max_length=1000, help_text=words)
+
+
+class ImportBody(Strict):
+    files = serializers.ListField(
+        child=serializers.FileField(allow_empty_file=True),
+        min_length=1,
+        max_length=limits.UPLOAD_FILES,
+        help_text="Repeatable. Put folders in a zip.",
+    )
+    annotator = fields.name("Whose terms the files hold, unless they say so.", required=False)
+    round = fields.name("A new name makes a new round.", default=MAIN_ROUND)
+    language = fields.language("For files that name none. By default the project’s.", required=False)
+    format = serializers.ChoiceField(
+        list(READERS), required=False, help_text="Whatever the content suggests."
+    )
+    offsets = serializers.ChoiceField(
+        OFFSET_UNITS, required=False, help_text="What the files’ offsets count."
+    )
+    empty_lists = serializers.ChoiceField(
+        EMPTY_LISTS, required=False, help_text="What a doccano text without terms counts as."
+    )
+    add_classes = fields.flag("Add classes that the project lacks.")
+    replace = fields.flag("Replace sheets that have other terms.")
+    skip_bad = fields.flag("Store the good files even if some are bad.")
+    allow_overlaps = fields.flag("Let the guideline allow overlaps if the files have any.")
+    map_class = _mapping("a class")
+    map_annotator = _mapping("an annotator")
+    preview = fields.flag("Store nothing, and say what the files hold and what is wrong with them.")
+
+
+class ExportBody(Strict):
+    rounds = fields.names("Per document the last one wins.", default=[MAIN_ROUND], min_length=1)
+    format = serializers.ChoiceField(list(WRITERS), default="rdtec", help_text="Of the files in the zip.")
+    annotator = fields.name("This annotator’s terms instead of the gold.", required=False)
+    all_annotators = fields.flag("Every annotator’s terms, kept apart, instead of the gold.")
+    unresolved = fields.unresolved()
+    provenance = fields.flag("Say how many marked each gold term, and how it was settled.")
+
+
+def import_files(request: Request, project: str) -> Response:
+    access, sent = open_project(request, project, Role.ADMIN), validated(ImportBody, request.data)
+    options = Options(
+        sent["round"],
+        sent.get("annotator"),
+        classes=dict(sent["map_class"]),
+        annotators=dict(sent["map_annotator"]),
+        **{key: sent[key] for key in ("add_classes", "replace", "skip_bad", "allow_overlaps")},
+    )
+    upload = keep_files(access, sent["files"], options, sent.get("language", access.project.language))
+    choices: dict[str, Any] = {key: sent.get(key) for key in ("format", "offsets", "empty_lists")}
+    return accepted(request, queue_upload(access, replace(upload, is_preview=sent["preview"], **choices)))
+
+
+def export(request: Request, project: str) -> Response:
+    access = open_project(request, project, Role.ADMIN, even_archived=True)
+    sent = validated(ExportBody, request.data)
+    if sent["all_annotators"] and ("annotator" in sent or sent["provenance"]):
+        raise Refused("all_annotators goes with neither annotator nor provenance.")
+    rounds = known_rounds(access.project, sent["rounds"])
+    whose = EVERYBODY if sent["all_annotators"] else sent.get("annotator", GOLD)
+    order = Order(rounds, whose, sent["format"], sent["unresolved"], sent["provenance"])
+    return accepted(request, queue_export(access, order))
+
+
+def download(request: Request, job_id: int) -> FileResponse:
+    access, job = open_job(request, job_id)
+    if job.kind != "export" or job.state != Job.State.DONE:
+        raise Refused(f"Only an export that is done has a file. This job is a {job.state} {job.kind}.")
+    return FileResponse(open_export(access, job), as_attachment=True, filename=f"{job.result['name']}.zip")

@@ -1,0 +1,132 @@
+"""A project's team: its members, and the invitations that are still open."""
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.http import Http404
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from accounts.models import User
+from accounts.secrets import digest_of
+from accounts.views import signed_in
+from annotate.api import validated
+from annotate.leaving import remove_member
+from corpus import team
+from corpus.access import Access, enter
+from corpus.faults import Refused
+from corpus.models import Invitation, Member, Project, Role
+from corpus.paging import Json, each, page
+from corpus.projects import lock_to_change
+from corpus.wording import quoted
+from termsmith.api import fields
+from termsmith.api.entering import open_project
+from termsmith.api.fields import Listing, Strict
+
+
+class RolesBody(Strict):
+    roles = fields.roles(help_text="All that they are to have.")
+
+
+class NewMemberBody(Strict):
+    name = fields.name("A new name makes an account that has no password until it is invited.")
+    roles = fields.roles(default=[Role.ANNOTATOR.value], help_text="What they may do in the project.")
+
+
+class InvitationBody(Strict):
+    roles = fields.roles(default=[Role.ANNOTATOR.value], help_text="What whoever accepts it gets.")
+    member = fields.name("A member without a password, whose account the link hands over.", required=False)
+
+
+def members(request: Request, project: str) -> Response:
+    rows = _members(open_project(request, project, Role.ADMIN).project)
+    return Response(page(request, validated(Listing, request.query_params), rows, each(_member_json)))
+
+
+def add(request: Request, project: str) -> Response:
+    access, sent = open_project(request, project, Role.ADMIN), validated(NewMemberBody, request.data)
+    return Response(_member_json(_add(access, **sent)), status=201)
+
+
+@transaction.atomic
+def _add(access: Access, name: str, roles: list[str]) -> Member:
+    """By the rule of an import: only a site admin brings in somebody else's account without asking them."""
+    lock_to_change(access.project)
+    if _members(access.project).filter(user=User.objects.named(name)).exists():
+        raise Refused(f"{quoted(name)} is a member already.")
+    member = member_named(
+        access.project, team.annotator_named(access.project, name, [], access.user).username
+    )
+    team.set_roles(member, roles, access.user)
+    return member
+
+
+def read(request: Request, project: str, name: str) -> Response:
+    return Response(_member_json(_open(request, project, name)[1]))
+
+
+def change(request: Request, project: str, name: str) -> Response:
+    access, member = _open(request, project, name)
+    team.set_roles(member, validated(RolesBody, request.data)["roles"], access.user)
+    return Response(_member_json(member))
+
+
+def remove(request: Request, project: str, name: str) -> Response:
+    access, member = _open(request, project, name)
+    remove_member(member, access.user)
+    return Response(status=204)
+
+
+def invitations(request: Request, project: str) -> Response:
+    rows = team.open_invitations(open_project(request, project, Role.ADMIN).project)
+    return Response(page(request, validated(Listing, request.query_params), rows, each(_invitation_json)))
+
+
+def invite(request: Request, project: str) -> Response:
+    access, sent = open_project(request, project, Role.ADMIN), validated(InvitationBody, request.data)
+    account = member_named(access.project, sent["member"]).user if "member" in sent else None
+    secret = team.invite(access.project, access.user, sent["roles"], account)
+    made = team.open_invitations(access.project).get(digest=digest_of(secret))
+    link = request.build_absolute_uri(reverse("join", args=[secret]))
+    return Response(_invitation_json(made) | {"link": link}, status=201)
+
+
+def withdraw(request: Request, invitation_id: int) -> Response:
+    invitation = get_object_or_404(Invitation.objects.select_related("project"), pk=invitation_id)
+    team.withdraw(invitation, enter(signed_in(request), invitation.project, Role.ADMIN).user)
+    return Response(status=204)
+
+
+def member_named(project: Project, name: str) -> Member:
+    """Also one who has left."""
+    found = project.members.select_related("user").filter(user=User.objects.named(name)).first()
+    if found is None:
+        raise Refused(f"The project has no member {quoted(name)}.")
+    return found
+
+
+def _members(project: Project) -> QuerySet[Member]:
+    return project.members.select_related("user").exclude(roles=[])
+
+
+def _open(request: Request, project: str, name: str) -> tuple[Access, Member]:
+    access = open_project(request, project, Role.ADMIN)
+    if len(name) > fields.NAME_LENGTH:  # SQLite fails on a very long pattern.
+        raise Http404
+    return access, get_object_or_404(_members(access.project), user=User.objects.named(name))
+
+
+def _member_json(member: Member) -> Json:
+    user = member.user
+    return {"name": user.username, "roles": member.roles, "has_password": user.has_usable_password()}
+
+
+def _invitation_json(invitation: Invitation) -> Json:
+    return {
+        "id": invitation.pk,
+        "roles": invitation.roles,
+        "member": invitation.account and invitation.account.username,
+        "author": invitation.author.username,
+        "expires": invitation.expires,
+    }

@@ -1,0 +1,1 @@
+"""The operations by subject, each with the shape of its answer."""
