@@ -1,0 +1,94 @@
+"""Every list is paged, and takes as many queries however long it is."""
+
+from uuid import uuid4
+
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from adjudicate.in_bulk import apply_policy
+from annotate.rounds import new_round
+from corpus.team import invite
+from exchange.releases.edition import Edition
+from exchange.releases.publishing import make_release
+from jobs.models import Job
+from tests.api.calling import OPERATIONS, Caller
+from tests.api.furnishing import furnish
+from tests.team import Team, add, change
+
+# Most take four: the token, the project, the caller's roles, and the page.
+QUERIES = {
+    "list_projects": 3,
+    "list_round_documents": 5,
+    "list_releases": 6,
+    "list_sheets": 5,
+    "list_conflicts": 11,
+    "list_decisions": 11,
+}
+
+
+def add_more(furnished):
+    team, ann = furnished.team, furnished.caller
+    for name in "xy":
+        Team(name)
+        team.finished("ann", f"decided {name}", "A [parser|tech].")
+        team.finished(name, f"decided {name}", "A parser.")
+        team.publish(f"Version {name}")
+        new_round(team.project, name, started_from=team.round)
+        invite(team.project, ann, ["annotator"])
+        make_release(team.project, ["main"], Edition(name, "drop"), team.access("ann"))
+        Job.objects.create(kind="import", scope=team.project.scope, owner=ann)
+    change(team.sheet("ann", "begun"), add(0, 1), add(2, 13))
+    apply_policy(team.access("ann"), team.round, uuid4(), "single")
+
+
+def test_each_list_goes_page_by_page_in_a_fixed_number_of_queries(db):
+    furnished = furnish()
+    add_more(furnished)
+    caller, queries = Caller(furnished.caller), {}
+    for name, (_, path, operation) in OPERATIONS.items():
+        if any(each["name"] == "cursor" for each in operation["parameters"]):
+            address, query = path.format(**furnished.parts), {"state": "all"} if "conflicts" in name else {}
+            whole = caller.get(address, **query)
+            assert (len(whole["results"]) > 2, whole["next"]) == (True, None), name
+            assert caller.everything(address, limit=2, **query) == whole["results"], name
+            for limit in (1, 100):
+                with CaptureQueriesContext(connection) as captured:
+                    caller.get(address, limit=limit, **query)
+                queries.setdefault(name, set()).add(len(captured))
+    assert queries == {name: {QUERIES.get(name, 4)} for name in OPERATIONS if name.startswith("list_")}
+
+
+def test_deciding_while_paging_through_the_conflicts_skips_none(team):
+    team.finished("ann", "d", "A [parser|tech], a [tagger|tech] and a [lexicon|lr].")
+    team.finished("bob", "d", "A parser, a tagger and a lexicon.")
+    caller, seen = Caller(team.member("judge", "adjudicator")), []
+    address = f"rounds/{team.round.pk}/conflicts/?limit=1"
+    while address:
+        page = caller.get(address)
+        (conflict,), address = page["results"], page["next"]
+        decision = {"id": str(uuid4()), "revision": 0, "readings": conflict["sides"]}
+        caller("POST", f"comparisons/{conflict['comparison']}/decisions/", decision)
+        seen.append((conflict["text"], page["open"]))
+    assert seen == [("parser", 3), ("tagger", 2), ("lexicon", 1)]
+
+
+def test_the_filters_of_the_conflicts_narrow_them(team):
+    team.finished("ann", "one", "A [parser|tech] and a [big lexicon|lr].")
+    team.finished("bob", "one", "A [parser|tool] and a big [lexicon|lr].")
+    team.finished("ann", "two", "A [tagger|tech].")
+    team.finished("eve", "two", "A tagger.")
+    caller = Caller(team.member("judge", "adjudicator"))
+    found = {
+        "": ["parser", "big lexicon", "tagger"],
+        "kind=class": ["parser"],
+        "class=tech": ["parser", "tagger"],
+        "class=tech&class=tool": ["parser"],
+        "annotator=eve": ["tagger"],
+        "document=two": ["tagger"],
+        "document=three": [],
+        "words=LEXICON": ["big lexicon"],
+        "state=decided": [],
+        "year=1999": [],
+    }
+    address = f"rounds/{team.round.pk}/conflicts/"
+    assert {query: [c["text"] for c in caller.everything(f"{address}?{query}")] for query in found} == found

@@ -1,0 +1,88 @@
+"""The OpenAPI schema and the reference page say what the routes do."""
+
+import json
+import re
+import shlex
+import subprocess
+import sys
+
+import pytest
+from django.urls import URLResolver, get_resolver, resolve
+
+from termsmith.api.reference.page import curl
+from tests.api.calling import DOCUMENT, OPERATIONS, Caller, validator
+from tests.api.furnishing import furnish
+from tests.api.generating import load
+
+
+def addresses(resolver=None, outer="/"):
+    for each in (resolver or get_resolver()).url_patterns:
+        if isinstance(each, URLResolver):
+            yield from addresses(each, outer + str(each.pattern))
+        else:
+            yield outer + str(each.pattern)
+
+
+def test_every_route_under_api_is_in_the_schema_with_just_the_methods_that_it_takes(db):
+    client, taken = Caller(furnish().caller).client, set()
+    for address in (re.sub(r"<.*?>", "0", each) for each in addresses() if each.startswith("/api/")):
+        allowed = client.generic("TRACE", address)["Allow"].split(", ")
+        taken |= {(method, address) for method in allowed if method not in ("HEAD", "OPTIONS")}
+    assert taken == {(method, re.sub(r"\{\w+\}", "0", path)) for method, path, _ in OPERATIONS.values()}
+    assert len(taken) == len(OPERATIONS)
+
+
+def test_the_schema_is_served_to_anybody_and_is_valid_openapi(client):
+    index = client.get("/api/v1/").json()
+    served = client.get(index["schema"]).json()
+    assert served == DOCUMENT
+    load(served).validate()
+
+
+def test_every_example_fits_its_schema():
+    answers = [*DOCUMENT["components"]["responses"].values()]
+    examples = []
+    for _, _, operation in OPERATIONS.values():
+        answers += [operation.get("requestBody", {}), *operation["responses"].values()]
+        examples += operation["parameters"]
+    examples += [content for answer in answers for content in answer.get("content", {}).values()]
+    for each in examples:
+        if "example" in each:
+            validator(each["schema"]).validate(each["example"])
+
+
+def test_every_documented_example_succeeds_and_its_answer_has_just_the_documented_keys(db):
+    furnished = furnish()
+    caller = Caller(furnished.caller)
+    for name, (_, _, operation) in OPERATIONS.items():
+        response = caller.try_example(furnished, name)
+        assert response.status_code == min(map(int, operation["responses"])), (name, response.content)
+
+
+@pytest.mark.parametrize("name", ["decide", "delete_round", "list_conflicts"])
+def test_a_curl_example_is_the_operations_own_request(name):
+    method, path, operation = OPERATIONS[name]
+    words = shlex.split(curl(method, f"http://localhost{path}", operation).replace("\\\n", ""))
+    address, _, query = next(word for word in words if word.startswith("http")).partition("?")
+    assert resolve(address.removeprefix("http://localhost"))
+    assert ("-X" in words, bool(query)) == (method == "DELETE", method != "POST")
+    if method == "POST":
+        assert json.loads(words[-1]) == operation["requestBody"]["content"]["application/json"]["example"]
+
+
+def test_the_reference_has_every_operation_no_dead_link_and_nothing_inline_or_from_elsewhere(client):
+    response = client.get(client.get("/api/v1/").json()["docs"])
+    html = response.content.decode()
+    ids = re.findall(r' id="([^"]+)"', html)
+    assert len(ids) == len(set(ids))
+    assert set(ids) >= {*OPERATIONS, *re.findall(r'href="#([^"]+)"', html)}
+    assert not re.search(r'<style| style=|<script(?![^>]* src=)|(href|src)="(https?:)?//', html)
+    assert "unsafe" not in response["Content-Security-Policy"]
+
+
+def test_an_idle_server_has_loaded_neither_the_reference_nor_numpy(installation):
+    script = "import django, sys; django.setup(); import termsmith.urls; print(*sys.modules)"
+    environment = installation.environment | {"DJANGO_SETTINGS_MODULE": "termsmith.settings"}
+    loaded = subprocess.check_output([sys.executable, "-c", script], env=environment, text=True).split()
+    assert "termsmith.api.urls" in loaded
+    assert not {"termsmith.api.reference", "numpy", "celery"} & set(loaded)
