@@ -23,13 +23,14 @@ from adjudicate.consistency.source import Source
 from adjudicate.consistency.sources import FinishedWork, source_of
 from adjudicate.consistency.survey import Survey
 from adjudicate.consistency.vocabulary import vocabulary
+from adjudicate.copying import copy_rows
 from adjudicate.id_lists import as_bits
 from adjudicate.index.building import build_index
 from adjudicate.index.rows import packed
 from adjudicate.models import Digest, StoredFinding, StoredHeadword
 from annotate.models import Round
 from corpus.access import enter
-from corpus.database import batches, insert_rows
+from corpus.database import batches
 from corpus.faults import Refused
 from corpus.formats.reading import Progress, silently
 from jobs.models import Job
@@ -102,7 +103,7 @@ def _write_headwords(digest: Digest, passages: Sequence[Passage], progress: Prog
                 for rank, each in batch
             ]
             with transaction.atomic():
-                insert_rows(StoredHeadword, rows)
+                copy_rows(StoredHeadword, rows)
 
 
 def _write_findings(digest: Digest, name: str, survey: Survey, subjects: set[str]) -> int:

@@ -6,13 +6,14 @@ from typing import Any
 from django.db import connection, transaction
 from django.db.models import Count, F, Q, QuerySet, Sum
 
+from adjudicate.copying import copy_rows
 from adjudicate.discussion import comments_on
 from adjudicate.gold import load_cases
 from adjudicate.index.agreed import Agreed, agreed_among, agreed_in, set_holding
 from adjudicate.index.rows import Rows, tally
 from adjudicate.models import Likeness, Listed, Mention, Tally
 from annotate.models import Round, RoundDocument
-from corpus.database import batches, insert_rows
+from corpus.database import batches
 from corpus.formats.reading import Progress, silently
 from jobs.models import Job
 from jobs.queueing import enqueue
@@ -99,7 +100,7 @@ def _rebuild(round: Round, entry_ids: Sequence[int]) -> None:
         for model in _MODELS:
             model._default_manager.filter(entry_id__in=taken).delete()
         _insert(round, [rows[pk] for pk in taken if pk in rows], agreed_before)
-        insert_rows(Tally, [tally(round, pk, versions[pk], rows.get(pk)) for pk in taken])
+        copy_rows(Tally, [tally(round, pk, versions[pk], rows.get(pk)) for pk in taken])
 
 
 def _insert(round: Round, fresh: list[Rows], agreed_before: set[Agreed]) -> None:
@@ -113,9 +114,9 @@ def _insert(round: Round, fresh: list[Rows], agreed_before: set[Agreed]) -> None
     set_holding(round, agreed_before - holding, False)
     for row, term in conditional:
         row["is_open"] = term in holding
-    insert_rows(Listed, [row for each in fresh for row in each.listed])
-    insert_rows(Likeness, likenesses)
-    insert_rows(Mention, mentions)
+    copy_rows(Listed, [row for each in fresh for row in each.listed])
+    copy_rows(Likeness, likenesses)
+    copy_rows(Mention, mentions)
 
 
 def _analyse() -> None:

@@ -16,6 +16,7 @@ from adjudicate.models import Digest, StoredHeadword
 from annotate.assigning import assign
 from annotate.models import Sighting
 from annotate.rounds import new_round
+from corpus.models import Document
 from jobs.models import Job
 from jobs.running import run
 from tests.adjudicate.desk import Desk
@@ -193,3 +194,12 @@ def test_the_concordance_reads_a_stretch_at_a_time_and_downloads_all(team, judge
     assert judge.csv("concordance/", words="parser", order="left").count("\nd") == 4
     team.document("d3", "Это Слово.")
     assert judge.lines(words="слово") == [("d3", 4, [])]
+
+
+def test_postgresql_can_find_words_through_an_index(team):
+    """SQLite has no such index, and reads every text."""
+    with connection.cursor() as cursor:
+        if is_postgresql := connection.vendor == "postgresql":
+            cursor.execute("SET LOCAL enable_seqscan = off")
+    plan = Document.objects.filter(string__icontains="parser").explain()
+    assert ("documents_by_trigram" in plan) == is_postgresql
