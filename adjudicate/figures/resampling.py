@@ -23,6 +23,7 @@ MOST_UNDEFINED = 0.2
 # Up to this many documents, a permutation test tries every swap.
 EXACT_UP_TO = 10
 _ROWS_AT_ONCE = 250
+_DRAWS_AT_ONCE = 128
 
 
 class Sample:
@@ -103,8 +104,11 @@ def _bootstrap(documents: int) -> Weights:
     """How often each document (a row) is in each draw (a column)."""
     # Unlike the newer generators, RandomState is promised to give the same numbers in every numpy.
     random = np.random.RandomState(SEED)
-    weights = np.ones((RESAMPLES + 1, documents), np.uint8)
-    if documents:
-        for draw in weights[1:]:
+    weights = np.ones((documents, RESAMPLES + 1), np.uint8)
+    # In parts, since transposing all of it would take its memory twice.
+    for first in range(1, RESAMPLES + 1, _DRAWS_AT_ONCE) if documents else ():
+        part = np.empty((min(_DRAWS_AT_ONCE, RESAMPLES + 1 - first), documents), np.uint8)
+        for draw in part:
             draw[:] = np.bincount(random.randint(documents, size=documents), minlength=documents)
-    return np.ascontiguousarray(weights.T)
+        weights[:, first : first + len(part)] = part.T
+    return weights

@@ -1,11 +1,12 @@
 """On PostgreSQL, an index for finding words in documents: for the concordance, and for every other search."""
 
 from contextlib import suppress
+from typing import Any
 
 from django.db import NotSupportedError, OperationalError, ProgrammingError, migrations, transaction
 
 
-def add_index(apps, schema_editor):
+def add_index(apps: Any, schema_editor: Any) -> None:
     """Without the extension, or the right to install it, searches find the same and take longer."""
     if schema_editor.connection.vendor != "postgresql":
         return
@@ -21,7 +22,7 @@ def add_index(apps, schema_editor):
         )
 
 
-def drop_index(apps, schema_editor):
+def drop_index(apps: Any, schema_editor: Any) -> None:
     schema_editor.execute("DROP INDEX IF EXISTS documents_by_trigram")
 
 

@@ -1,7 +1,7 @@
 """Measuring two sides: two annotators, one annotator in two rounds, or a side and the gold."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from adjudicate.figures.pair_figures import case_index, pair_figures
@@ -24,6 +24,8 @@ from corpus.models import Project
 from corpus.text import Range
 
 Json = dict[str, Any]
+
+_DOCUMENTS_AT_ONCE = 10_000
 
 
 class Measurement:
@@ -99,7 +101,18 @@ def between_sides(
     return {"pair": figures["pair"] | {"sides": list(sides)}, "method": figures["method"]}
 
 
-def store(comparisons: Sequence[Comparison]) -> None:
+def store(comparisons: Iterable[Comparison]) -> None:
+    """A few at a time if they are large, since a statement takes several times the memory of its values."""
+    part: list[Comparison] = []
+    for comparison in comparisons:
+        part.append(comparison)
+        if sum(len(each.figures["rests_on"]) for each in part) > _DOCUMENTS_AT_ONCE:
+            _store(part)
+            part.clear()
+    _store(part)
+
+
+def _store(comparisons: Sequence[Comparison]) -> None:
     Comparison.objects.bulk_create(
         comparisons,
         update_conflicts=True,

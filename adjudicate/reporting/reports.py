@@ -1,6 +1,8 @@
 """Measuring a round: its pairs, the team as a whole, each annotator against the gold, and the corpus."""
 
-from collections.abc import Sequence
+import pickle
+from collections import deque
+from collections.abc import Iterable, Sequence
 from itertools import combinations
 from typing import Any
 
@@ -45,19 +47,23 @@ def write_report(round: Round, progress: Progress = silently) -> Report:
         team, statistics = None, gather_statistics(round)
         pairs, against_gold = _with_source(round, subject.rounds[1], names, progress), []
     circumstances = Circumstances(subject.rounds)
-    measurements = [*pairs, *against_gold]
-    comparisons = []
-    for done, measurement in enumerate(measurements):
-        progress("Resampling", done, len(measurements))
-        comparisons.append(measurement.comparison(circumstances, golds))
-    measured = [comparison.figures["pair"] for comparison in comparisons]
+    among, measurements = len(pairs), deque([*pairs, *against_gold])
+    # Each one's counts are let go once it is measured, and its index is packed: a large round needs the room.
+    del pairs, against_gold
+    measured, packed, total = [], [], len(measurements)
     rests_on: dict[str, set[int]] = {}
-    for measurement in measurements:
+    for done in range(total):
+        progress("Resampling", done, total)
+        measurement = measurements.popleft()
+        comparison = measurement.comparison(circumstances, golds)
+        measured.append(comparison.figures["pair"])
+        if measurement.document_ids:
+            packed.append(pickle.dumps(comparison))
         for side in measurement.pair.sides:
             rests_on.setdefault(side, set()).update(measurement.document_ids)
     figures = {
-        "pairs": measured[: len(pairs)],
-        "gold": measured[len(pairs) :],
+        "pairs": measured[:among],
+        "gold": measured[among:],
         "team": _team_figures(team) if team and len(team.annotators) > 2 else None,
         "statistics": statistics.figures(),
         "method": circumstances.method(names if team else list(rests_on)),
@@ -67,7 +73,7 @@ def write_report(round: Round, progress: Progress = silently) -> Report:
         },
         "stamp": subject.stamp(golds),
     }
-    return _store(round, figures, [each for each in comparisons if each.figures["rests_on"]])
+    return _store(round, figures, map(pickle.loads, packed))
 
 
 def _among_annotators(
@@ -131,7 +137,7 @@ def _team_figures(team: Team) -> Json:
 
 
 @transaction.atomic
-def _store(round: Round, figures: Json, comparisons: Sequence[Comparison]) -> Report:
+def _store(round: Round, figures: Json, comparisons: Iterable[Comparison]) -> Report:
     """Two jobs can run at once, and the one that began first may end last."""
     fields = {"version": round.version, "figures": figures}
     report, is_new = Report.objects.select_for_update().get_or_create(round=round, defaults=fields)
