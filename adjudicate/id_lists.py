@@ -26,8 +26,11 @@ def as_bits(ids: Iterable[int]) -> str:
     return f"{lowest} {b64encode(zlib.compress(bits)).decode()}"
 
 
-def has_any(written: str, ids: Iterable[int]) -> bool:
-    """Whether a set that `as_bits` wrote has one of these."""
-    lowest, encoded = written.split()
-    bits, places = zlib.decompress(b64decode(encoded)), (pk - int(lowest) for pk in ids)
-    return any(0 <= place < 8 * len(bits) and bits[place // 8] >> place % 8 & 1 for place in places)
+def those_in(written: str | list[int], ids: Iterable[int]) -> set[int]:
+    """Those of the ids that are in a set that `as_bits` wrote, or in a plain list, as older reports have."""
+    if isinstance(written, list):
+        return set(ids).intersection(written)
+    first, encoded = written.split()
+    bits, lowest = zlib.decompress(b64decode(encoded)), int(first)
+    within = (pk - lowest for pk in ids if 0 <= pk - lowest < 8 * len(bits))
+    return {lowest + place for place in within if bits[place // 8] >> place % 8 & 1}

@@ -11,7 +11,7 @@ from adjudicate import renewing
 from adjudicate.consistency.dismissing import stamp_of
 from adjudicate.consistency.source import Source
 from adjudicate.consistency.sources import GOLD, FinishedWork, OwnSheets
-from adjudicate.id_lists import has_any
+from adjudicate.id_lists import those_in
 from adjudicate.index.upkeep import rounds_larger_than
 from adjudicate.models import Digest
 from annotate.models import Round
@@ -46,7 +46,7 @@ class Digested:
         job = _last_job(source, reader)
         ready = Digest.objects.filter(round=source.round, side=source.side, is_ready=True).order_by("-pk")
         own = ready.filter(reader=reader).first()
-        digest = own if own and not has_any(own.documents, forbidden) else None
+        digest = own if own and not those_in(own.documents, forbidden) else None
         stamp = stamp_of(source)
         if digest and digest.stamp == stamp:
             return cls(digest)

@@ -24,6 +24,8 @@ class Page:
     query: Json = field(default_factory=dict)
     subject: Subject | None = None
     stored: Stored | None = None
+    # The documents that the reader has still to annotate.
+    hidden: set[int] = field(default_factory=set)
     # Why figures are missing that the reader might expect.
     withheld: str = ""
     tables: dict[str, Table] = field(default_factory=dict)

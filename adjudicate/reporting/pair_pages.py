@@ -54,7 +54,7 @@ def show_pair(page: Page, access: Access, pair: Json, query: Json) -> None:
 def abstracts_page(request: HttpRequest, access: Access, ask: bool) -> Page:
     """A download, which asks for nothing, has every abstract."""
     page = _page(request, access, ask)
-    if index := _index(page):
+    if index := _index(page, "abstracts"):
         pair, rows, to_cases = page.context["pair"], index["abstracts"], cases_of(access, page.query)
         if ask:
             rows = page.context["page"] = Paginator(rows, ABSTRACTS_ON_A_PAGE).get_page(
@@ -67,7 +67,7 @@ def abstracts_page(request: HttpRequest, access: Access, ask: bool) -> Page:
 
 def cases_page(request: HttpRequest, access: Access, ask: bool) -> Page:
     page = _page(request, access, ask)
-    if not (page.subject and (index := _index(page))):
+    if not (page.subject and (index := _index(page, "documents", "cells", "by_cell", "by_term"))):
         return page
     pair, sources, selection = (
         page.context["pair"],
@@ -111,13 +111,13 @@ def _page(request: HttpRequest, access: Access, ask: bool) -> Page:
     return page
 
 
-def _index(page: Page) -> Json | None:
+def _index(page: Page, *parts: str) -> Json | None:
     """None also if a job has replaced the figures since they were found fit for this reader."""
     if not (page.subject and page.stored and page.stored.measured and "pair" in page.context):
         return None
     same = Comparison.objects.filter(key=page.subject.key, created=page.stored.measured)
-    index = same.values_list("index", flat=True).first()
-    return index | {"rests_on": page.stored.figures["rests_on"]} if index else None
+    index = same.values_list(*(f"index__{part}" for part in parts)).first()
+    return dict(zip(parts, index, strict=True), rests_on=page.stored.figures["rests_on"]) if index else None
 
 
 def _choices(access: Access) -> list[tuple[Round, list[str]]]:

@@ -1,13 +1,16 @@
 """Stored figures as one reader finds them: whether they are current, and whether they may be seen."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cache
 from typing import Self
 
-from django.db.models import Exists, Min, OuterRef
+from django.db.models import Exists, F, OuterRef, Subquery
 
+from adjudicate.id_lists import among, those_in
 from adjudicate.method import method_line
+from adjudicate.models import Tally
 from adjudicate.renewing import is_due
 from adjudicate.reporting.refreshing import jobs_for, request_figures
 from adjudicate.reporting.subjects import Json, Subject
@@ -31,17 +34,26 @@ class Stored:
 
     @classmethod
     def of(
-        cls, subject: Subject, access: Access, *, ask: bool, with_gold: bool = True, is_read: bool = True
+        cls,
+        subject: Subject,
+        access: Access,
+        *,
+        ask: bool,
+        with_gold: bool = True,
+        is_read: bool = True,
+        parts: Collection[str] = (),
     ) -> Self:
         """With `ask`, figures that are missing or behind get a job. Without gold, decisions do not matter."""
         # The job first: one that ends between the two reads then leaves a bar that reloads the page.
-        job, row, stamp = jobs_for(subject).last(), subject.stored(), subject.stamp()
-        parts = ("work", "gold") if with_gold else ("work",)
-        if row and all(row.figures["stamp"][part] == stamp[part] for part in parts):
-            return cls(row.figures, row.created)
-        if ask and is_due(job, stamp, is_read=is_read):
-            job = request_figures(subject, access.user, stamp)
-        return cls(row.figures if row else {}, row.created if row else None, job, is_behind=True)
+        job = jobs_for(subject).last()
+        figures, measured = subject.stored(parts) or ({}, None)
+        # Only when it matters, since the gold's part of it goes through the whole round.
+        stamp, was = cache(subject.stamp), figures.get("stamp")
+        if was and was["work"] == subject.work and not (with_gold and was["gold"] != stamp()["gold"]):
+            return cls(figures, measured)
+        if ask and is_due(job, stamp() if job and job.state in Job.UNSUCCESSFUL else {}, is_read=is_read):
+            job = request_figures(subject, access.user, stamp())
+        return cls(figures, measured, job, is_behind=True)
 
     @property
     def is_measuring(self) -> bool:
@@ -60,7 +72,9 @@ def hidden_from(access: Access) -> set[int]:
 
 
 def visible_pairs(report: Json, key: str, hidden: set[int]) -> list[Json]:
-    touched = {side: hidden.intersection(ids) for side, ids in report["rests_on"]["sides"].items()}
+    if not hidden:
+        return list(report[key])
+    touched = {side: those_in(ids, hidden) for side, ids in report["rests_on"]["sides"].items()}
     return [pair for pair in report[key] if not set.intersection(*(touched[side] for side in pair["sides"]))]
 
 
@@ -69,21 +83,21 @@ def series_rounds(access: Access) -> tuple[list[Round], list[Round]]:
 
     First those that this reader may compare, and then those hidden behind their own pending sheets.
     """
+    rounds = rounds_of(access.project).filter(purpose=Round.Purpose.ANNOTATION)
+    # The index mostly names such a document at once. Only the other rounds have their sheets searched.
+    indexed = Tally.objects.filter(
+        round=OuterRef("pk"), sides__gt=1, version=F("entry__version"), entry__excluded=""
+    )
+    found = rounds.annotate(example=Subquery(indexed.order_by("entry_id").values("entry_id")[:1]))
+    allowed = [round for round in found if may_compare(access, round)]
     finished = Sheet.objects.filter(status=Sheet.Status.DONE)
     twice = finished.filter(
-        Exists(finished.filter(entry=OuterRef("entry")).exclude(pk=OuterRef("pk"))),
-        entry__round=OuterRef("pk"),
-        entry__excluded="",
+        Exists(finished.filter(entry=OuterRef("entry")).exclude(pk=OuterRef("pk"))), entry__excluded=""
+    ).values_list("entry__round", flat=True)
+    others = set(twice.filter(entry__round__in=[r for r in allowed if r.example is None]).distinct())
+    shared = [round for round in allowed if round.example or round.pk in others]
+    unseen = hidden_from(access)
+    hidden = (
+        set(twice.filter(entry__round__in=shared, entry__document__in=among(unseen))) if unseen else set()
     )
-    rounds = (
-        rounds_of(access.project)
-        .filter(Exists(twice), purpose=Round.Purpose.ANNOTATION)
-        .annotate(is_hidden=Exists(twice.filter(entry__document_id__in=hidden_documents(access))))
-    )
-    began = dict(
-        Sheet.objects.filter(entry__round__project=access.project)
-        .values_list("entry__round")
-        .annotate(Min("pk"))
-    )
-    allowed = sorted((r for r in rounds if may_compare(access, r)), key=lambda round: began.get(round.pk, 0))
-    return [r for r in allowed if not r.is_hidden], [r for r in allowed if r.is_hidden]
+    return [r for r in shared if r.pk not in hidden], [r for r in shared if r.pk in hidden]

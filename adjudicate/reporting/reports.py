@@ -11,6 +11,7 @@ from django.db import transaction
 from accounts.models import GOLD
 from adjudicate.figures.pairs import forms_in
 from adjudicate.figures.teams import Team
+from adjudicate.id_lists import as_bits
 from adjudicate.models import Comparison, Report
 from adjudicate.reporting.circumstances import Circumstances
 from adjudicate.reporting.comparisons import Measurement, store
@@ -68,7 +69,7 @@ def write_report(round: Round, progress: Progress = silently) -> Report:
         "statistics": statistics.figures(),
         "method": circumstances.method(names if team else list(rests_on)),
         "rests_on": {
-            "sides": {side: sorted(ids) for side, ids in rests_on.items()},
+            "sides": {side: as_bits(ids) for side, ids in rests_on.items()},
             "statistics": statistics.annotated,
         },
         "stamp": subject.stamp(golds),

@@ -21,10 +21,10 @@ from corpus.access import Access
 
 
 def round_page(request: HttpRequest, access: Access, ask: bool) -> Page:
-    page, round, report = _page(request, access, ask, gold_in=[Round.Purpose.TRAINING])
+    page, round, report = _page(request, access, ask, ["pairs", "team"], gold_in=[Round.Purpose.TRAINING])
     if not report:
         return page
-    pairs, to_pair = _pairs(page, access, report, "pairs"), _to_pair(access, round)
+    pairs, to_pair = _pairs(page, report, "pairs"), _to_pair(access, round)
     if round.purpose == Round.Purpose.TRAINING:
         _score(page, pairs, to_pair)
     elif round.purpose == Round.Purpose.SELF_AGREEMENT:
@@ -42,18 +42,18 @@ def round_page(request: HttpRequest, access: Access, ask: bool) -> Page:
 
 
 def gold_page(request: HttpRequest, access: Access, ask: bool) -> Page:
-    page, round, report = _page(request, access, ask, gold_in=Round.Purpose.values)
+    page, round, report = _page(request, access, ask, ["gold"], gold_in=Round.Purpose.values)
     if report:
         key = "pairs" if round.purpose == Round.Purpose.TRAINING else "gold"
-        _score(page, _pairs(page, access, report, key), _to_pair(access, round))
+        _score(page, _pairs(page, report, key), _to_pair(access, round))
     return page
 
 
 def statistics_page(request: HttpRequest, access: Access, ask: bool) -> Page:
-    page, _, report = _page(request, access, ask, gold_in=[])
+    page, _, report = _page(request, access, ask, ["statistics"], gold_in=[])
     if not report:
         return page
-    if not hidden_from(access).isdisjoint(report["rests_on"]["statistics"]):
+    if page.hidden and not page.hidden.isdisjoint(report["rests_on"]["statistics"]):
         page.withheld = PENDING
         return page
     statistics = report["statistics"]
@@ -73,9 +73,9 @@ def statistics_page(request: HttpRequest, access: Access, ask: bool) -> Page:
 
 
 def _page(
-    request: HttpRequest, access: Access, ask: bool, gold_in: Sequence[str]
+    request: HttpRequest, access: Access, ask: bool, parts: list[str], gold_in: Sequence[str]
 ) -> tuple[Page, Round, Json]:
-    """`gold_in` are the purposes of the rounds in which this page shows figures against the gold."""
+    """Reads only `parts`. `gold_in` are the purposes of the rounds whose figures here rest on the gold."""
     round, rounds = compared_round(request, access)
     page, subject = (
         Page({"round": round.name}, context={"round": round, "rounds": rounds}),
@@ -84,16 +84,18 @@ def _page(
     if not may_compare(access, source := subject.rounds[-1]):
         page.withheld = f"These figures rest on round {source.name}, which is blind until an admin closes it."
         return page, round, {}
-    page.subject, page.stored = (
-        subject,
-        Stored.of(subject, access, ask=ask, with_gold=round.purpose in gold_in),
-    )
+    page.subject, page.hidden = subject, hidden_from(access)
+    # A training's scores are its pairs.
+    parts = ["pairs"] if parts == ["gold"] and round.purpose == Round.Purpose.TRAINING else parts
+    if page.hidden:
+        parts = [*parts, "rests_on__statistics" if parts == ["statistics"] else "rests_on__sides"]
+    page.stored = Stored.of(subject, access, ask=ask, with_gold=round.purpose in gold_in, parts=parts)
     return page, round, page.stored.figures
 
 
-def _pairs(page: Page, access: Access, report: Json, key: str) -> list[Json]:
+def _pairs(page: Page, report: Json, key: str) -> list[Json]:
     """Those that share a document, and that the reader may see."""
-    pairs = visible_pairs(report, key, hidden_from(access))
+    pairs = visible_pairs(report, key, page.hidden)
     page.withheld = PENDING if len(pairs) < len(report[key]) else ""
     pairs = [pair for pair in pairs if pair["documents"]]
     if page.withheld and pairs:
@@ -107,7 +109,9 @@ def _score(page: Page, pairs: Sequence[Json], to_pair: round_tables.ToPair) -> N
 
 def _show_team(page: Page, access: Access, round: Round, team: Json, pairs: Sequence[Json]) -> None:
     to_pair, counts = _to_pair(access, round), PairCounts(pairs)
-    lowest = round.entries.filter(document__name__in=[row["document"] for row in team["lowest"]])
+    lowest = round.entries.filter(
+        document__project=access.project, document__name__in=[row["document"] for row in team["lowest"]]
+    )
     entries = dict(lowest.values_list("document__name", "pk"))
 
     def to_cases(selection: Selection) -> str:

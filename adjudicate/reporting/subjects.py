@@ -4,9 +4,10 @@ import hashlib
 import json
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any, Literal, Self
 
-from django.db.models import Count, Sum
+from django.db.models import Count, QuerySet, Sum
 
 from adjudicate.method import program_version
 from adjudicate.models import Comparison, Report
@@ -70,23 +71,44 @@ class Subject:
             return [self.rounds[-1]]
         return []
 
+    @property
+    def work(self) -> list[list[Any]]:
+        """The part of the stamp that takes no query."""
+        return [[round.name, round.version, round.reopened is not None] for round in self.rounds]
+
     def stamp(self, golds: GoldStates | None = None) -> Json:
         """Take it before reading the work, so that a change meanwhile leaves the figures out of date."""
         golds = gold_states(self.gold_rounds) if golds is None else golds
         return {
             "program": program_version(),
-            "work": [[round.name, round.version, round.reopened is not None] for round in self.rounds],
-            "gold": [golds[round.pk] for round in self.gold_rounds],
+            "work": self.work,
+            "gold": [golds[r.pk] for r in self.gold_rounds],
         }
 
-    def stored(self) -> Report | Comparison | None:
-        """Figures that another version of the program wrote count as none, since their shape may differ."""
-        found: Report | Comparison | None
+    def stored(self, parts: Collection[str] = ()) -> tuple[Json, datetime] | None:
+        """The figures, or only some `parts` of them with their method, and when they were measured.
+
+        Figures that another version of the program wrote count as none, since their shape may differ.
+        """
+        rows: QuerySet[Any] = Comparison.objects.filter(key=self.key)
         if self.kind == "report":
-            found = Report.objects.filter(round=self.rounds[0]).first()
-        else:
-            found = Comparison.objects.filter(key=self.key).defer("index").first()
-        return found if found and found.figures.get("stamp", {}).get("program") == program_version() else None
+            rows = Report.objects.filter(round=self.rounds[0])
+        keys = ["stamp", "method", *parts]
+        columns = [f"figures__{key}" for key in keys] if parts else ["figures"]
+        for created, *values in rows.values_list("created", *columns):
+            figures = _nested(keys, values) if parts else values[0]
+            if (figures.get("stamp") or {}).get("program") == program_version():
+                return figures, created
+        return None
+
+
+def _nested(keys: Sequence[str], values: Sequence[Any]) -> Json:
+    """A key `outer__inner` names a part of a part."""
+    found: Json = {}
+    for key, value in zip(keys, values, strict=True):
+        outer, _, inner = key.partition("__")
+        found[outer] = {inner: value} if inner else value
+    return found
 
 
 def gold_states(rounds: Collection[Round]) -> GoldStates:

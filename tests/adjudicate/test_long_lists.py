@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from adjudicate.answers import shape_of, terms_for
 from adjudicate.conflicts import conflicts
-from adjudicate.id_lists import as_bits, has_any
+from adjudicate.id_lists import as_bits, those_in
 from adjudicate.in_bulk import preview
 from adjudicate.index import building, stretches
 from adjudicate.index.upkeep import refresh_indexes
@@ -147,7 +147,7 @@ def test_more_documents_take_no_more_queries(team, desks):
 
 @given(st.sets(st.integers(1, 40)), st.sets(st.integers(1, 60), max_size=3))
 def test_a_set_written_as_bits_has_exactly_its_ids(ids, asked):
-    assert has_any(as_bits(ids), asked) == bool(ids & asked)
+    assert those_in(as_bits(ids), asked) == those_in(sorted(ids), asked) == ids & asked
 
 
 def test_long_json_is_printed_as_short_json_is(capsysbinary):
