@@ -262,7 +262,7 @@ class Digest(models.Model):
     # Set if it is for one person alone: of their own sheets, or without what they have still to annotate.
     reader = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
     stamp = models.JSONField()
-    # The ids of the documents that it rests on, by `id_lists.as_bits`.
+    # The ids of the documents that it rests on, by `bit_sets.as_bits`.
     documents = models.TextField()
     # The number of findings of each check, stored or not.
     counts = models.JSONField(default=dict)

@@ -16,8 +16,7 @@ from adjudicate.consistency.hits import ORDERS, Finder, Hit, context, needles
 from adjudicate.consistency.source import Source
 from adjudicate.consistency.sources import FinishedWork
 from adjudicate.exhibits.tables import Cell, Table
-from adjudicate.id_lists import among
-from corpus.database import batches
+from corpus.database import among, batches
 from corpus.models import Document
 from corpus.text import Range
 

@@ -14,6 +14,7 @@ from django.http import Http404
 from django.utils import timezone
 
 from accounts.models import User
+from adjudicate.bit_sets import as_bits
 from adjudicate.consistency.cards import card_of
 from adjudicate.consistency.checks import CHECKS
 from adjudicate.consistency.dismissing import dismissed, stamp_of
@@ -24,7 +25,6 @@ from adjudicate.consistency.sources import FinishedWork, source_of
 from adjudicate.consistency.survey import Survey
 from adjudicate.consistency.vocabulary import vocabulary
 from adjudicate.copying import copy_rows
-from adjudicate.id_lists import as_bits
 from adjudicate.index.building import build_index
 from adjudicate.index.rows import packed
 from adjudicate.models import Digest, StoredFinding, StoredHeadword

@@ -8,10 +8,10 @@ from django.utils import timezone
 
 from accounts.models import User
 from adjudicate import renewing
+from adjudicate.bit_sets import those_in
 from adjudicate.consistency.dismissing import stamp_of
 from adjudicate.consistency.source import Source
 from adjudicate.consistency.sources import GOLD, FinishedWork, OwnSheets
-from adjudicate.id_lists import those_in
 from adjudicate.index.upkeep import rounds_larger_than
 from adjudicate.models import Digest
 from annotate.models import Round
@@ -28,6 +28,13 @@ UNREAD = timedelta(days=1)
 
 def is_large(source: Source) -> bool:
     return source.entries().order_by()[LIVE_UP_TO:].exists()
+
+
+def current_digest(source: Source) -> Digest | None:
+    """For a command, which sees everything and asks for no job."""
+    shared = Digest.objects.filter(round=source.round, side=source.side, reader=None, is_ready=True)
+    digest = shared.order_by("pk").last()
+    return digest if digest and digest.stamp == stamp_of(source) else None
 
 
 @dataclass(slots=True)

@@ -9,10 +9,9 @@ from django.db.models import Q, QuerySet
 
 from accounts.models import User
 from adjudicate.consistency.passages import Passage
-from adjudicate.id_lists import among
 from annotate.models import Round, RoundDocument
 from corpus.access import Access
-from corpus.database import batches, snapshot
+from corpus.database import among, batches, snapshot
 from corpus.formats.reading import Progress, silently
 from corpus.text import Block, Mark, Range, Text
 

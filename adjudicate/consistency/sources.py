@@ -14,7 +14,6 @@ from django.urls import reverse
 from accounts.models import User
 from adjudicate.access import visible_entries
 from adjudicate.consistency.source import Held, Source
-from adjudicate.id_lists import among
 from adjudicate.index.finding import Index
 from adjudicate.index.rows import OPEN_STATES, packed, unpacked
 from adjudicate.models import Listed, Mention
@@ -31,7 +30,7 @@ from annotate.blindness import (
 from annotate.models import Round, RoundDocument, Sheet, Sighting, Term
 from annotate.work import with_finished_sheet
 from corpus.access import Access
-from corpus.database import batches
+from corpus.database import among, batches
 from corpus.faults import Refused
 from corpus.text import Mark
 from corpus.wording import quoted

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from adjudicate.consistency.checks import CHECKS
-from adjudicate.consistency.digests import Digested, is_large
+from adjudicate.consistency.digests import Digested, current_digest, is_large
 from adjudicate.consistency.dismissing import dismissed
 from adjudicate.consistency.findings import Finding
 from adjudicate.consistency.source import Source
@@ -13,6 +13,7 @@ from adjudicate.consistency.sources import GOLD, FinishedWork
 from adjudicate.consistency.stored import Findings
 from adjudicate.consistency.survey import Survey
 from adjudicate.index.building import build_index
+from adjudicate.models import Digest
 from annotate.models import Round
 from corpus.formats.reading import Progress, silently
 
@@ -44,19 +45,19 @@ def quick_warnings(round: Round) -> Warnings:
     found = Digested.of(source)
     if found.digest is None:
         return Warnings(None)
-    counts = Findings(source, found.digest).counts
-    titled = {check.title: counts[name] for name, check in CHECKS.items()}
-    return Warnings(titled, found.digest.created if found.is_behind else None)
+    return Warnings(_titled(source, found.digest), found.digest.created if found.is_behind else None)
 
 
 def warning_counts(round: Round) -> dict[str, int]:
-    """For each check's title, its findings on the gold that nobody has dismissed. Updates the index.
+    """For each check's title, its findings on the gold that nobody has dismissed. Updates the index."""
+    source = FinishedWork(None, round, GOLD)
+    digest = current_digest(source)
+    return _titled(source, digest) if digest else _counted(source)
 
-    Those of a large round are its digest's, if it has one.
-    """
-    build_index(round)
-    counts = quick_warnings(round).counts
-    return _counted(FinishedWork(None, round, GOLD)) if counts is None else counts
+
+def _titled(source: Source, digest: Digest) -> dict[str, int]:
+    counts = Findings(source, digest).counts
+    return {check.title: counts[name] for name, check in CHECKS.items()}
 
 
 def _counted(source: Source) -> dict[str, int]:

@@ -7,7 +7,6 @@ from typing import Any, TypeVar
 from django.db.models import Count, Min, Q, QuerySet, Sum
 
 from adjudicate.conflicts import Conflict
-from adjudicate.id_lists import among
 from adjudicate.index.agreed import is_agreed_elsewhere
 from adjudicate.index.rows import OPEN_STATES, packed
 from adjudicate.models import Indexed, Likeness, Listed, Mention, Tally
@@ -15,6 +14,7 @@ from adjudicate.patterns import FAMILIES, family_of, form_of, title_of
 from annotate.blindness import hidden_documents
 from annotate.models import Round, RoundDocument, Sheet
 from corpus.access import Access
+from corpus.database import among
 from corpus.text import Mark
 
 Row = TypeVar("Row", bound=Indexed | Tally)

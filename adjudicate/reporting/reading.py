@@ -8,7 +8,7 @@ from typing import Self
 
 from django.db.models import Exists, F, OuterRef, Subquery
 
-from adjudicate.id_lists import among, those_in
+from adjudicate.bit_sets import those_in
 from adjudicate.method import method_line
 from adjudicate.models import Tally
 from adjudicate.renewing import is_due
@@ -18,6 +18,7 @@ from annotate.blindness import hidden_documents, may_compare
 from annotate.models import Round, Sheet
 from annotate.rounds import rounds_of
 from corpus.access import Access
+from corpus.database import among
 from jobs.models import Job
 
 PENDING = "These figures are hidden from you until you have finished your own sheets of the same documents."

@@ -9,9 +9,9 @@ from typing import Any
 from django.db import transaction
 
 from accounts.models import GOLD
+from adjudicate.bit_sets import as_bits
 from adjudicate.figures.pairs import forms_in
 from adjudicate.figures.teams import Team
-from adjudicate.id_lists import as_bits
 from adjudicate.models import Comparison, Report
 from adjudicate.reporting.circumstances import Circumstances
 from adjudicate.reporting.comparisons import Measurement, store

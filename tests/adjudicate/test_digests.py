@@ -1,8 +1,10 @@
 """The Terms pages of a large side, which a job works out. Here, two documents are large."""
 
+import json
 from datetime import timedelta
 
 import pytest
+from django.core.signing import b64_decode
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
@@ -57,6 +59,10 @@ def again(team, name, document, **fields):
     assign(round, [User.objects.named(name)], [team.entry(document).document_id])
 
 
+def unsigned(tick):
+    return json.loads(b64_decode(tick.partition(":")[0].encode()))
+
+
 def titles(reader, check="classes"):
     return [card["finding"]["title"] for card in reader.cards(check)]
 
@@ -65,7 +71,7 @@ def titles(reader, check="classes"):
 def test_a_digest_shows_what_the_live_pages_do(judge, monkeypatch, name):
     def everything():
         filters = [{}, {"alphabetical": "yes"}, {"words": "AR"}, {"label": "lr"}, {"year": 1999}]
-        ticks = [reader.form(check)["line"] for check in CHECKS]
+        ticks = [[unsigned(line) for line in reader.form(check)["line"]] for check in CHECKS]
         return [reader.csv(**each) for each in filters], ticks, reader.get().context["page"].paginator.count
 
     reader = digested(Reader(name))
@@ -112,6 +118,9 @@ def test_findings_beyond_the_stored_ones_are_counted(team, judge, monkeypatch):
     live = warning_counts(team.round)
     assert "1 more finding is not listed yet" in digested(judge).get("checks/").text
     assert quick_warnings(team.round) == (live, None)
+    team.finished("ann", "d3", "[new|lr], [new|tech]")
+    assert quick_warnings(team.round) == (live, Digest.objects.get().created)
+    assert sum(warning_counts(team.round).values()) == sum(live.values()) + 1
 
 
 @pytest.mark.parametrize("side", ["gold", "ann"])

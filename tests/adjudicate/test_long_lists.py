@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from adjudicate.answers import shape_of, terms_for
+from adjudicate.bit_sets import as_bits, those_in
 from adjudicate.conflicts import conflicts
-from adjudicate.id_lists import as_bits, those_in
 from adjudicate.in_bulk import preview
 from adjudicate.index import building, stretches
 from adjudicate.index.upkeep import refresh_indexes

@@ -1,19 +1,8 @@
-"""Many thousands of ids as one value: in a query, and in a stored result."""
+"""The ids of the documents that a stored result rests on, in a form that is quick to load."""
 
 import zlib
 from base64 import b64decode, b64encode
 from collections.abc import Iterable
-
-from django.db import connection
-from django.db.models.expressions import RawSQL
-
-
-def among(ids: Iterable[int]) -> RawSQL:
-    """For the right-hand side of `__in`. A parameter for each id would take longer than the query."""
-    listed = ",".join(map(str, ids))
-    if connection.vendor == "sqlite":
-        return RawSQL("SELECT value FROM json_each(%s)", [f"[{listed}]"])
-    return RawSQL("SELECT unnest(%s::bigint[])", [f"{{{listed}}}"])
 
 
 def as_bits(ids: Iterable[int]) -> str:
