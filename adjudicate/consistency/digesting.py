@@ -51,7 +51,7 @@ def digest_side(job: Job, progress: Progress) -> dict[str, Any]:
         raise JobFailed("The round no longer exists.")
     reader = User.objects.filter(pk=given["reader"]).first()
     try:
-        source = source_of(reader and enter(reader, round.project), round, given["side"])
+        source = source_of(enter(reader, round.project) if reader else None, round, given["side"])
     except (Http404, PermissionDenied, Refused):
         raise JobFailed("This side no longer has terms that its reader may see.") from None
     write_digest(source, progress)

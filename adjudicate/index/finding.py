@@ -4,12 +4,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from django.db.models import Count, Min, Q, QuerySet, Sum
+from django.db.models import Count, Min, Model, Q, QuerySet, Sum
 
 from adjudicate.conflicts import Conflict
 from adjudicate.index.agreed import is_agreed_elsewhere
 from adjudicate.index.rows import OPEN_STATES, packed
-from adjudicate.models import Indexed, Likeness, Listed, Mention, Tally
+from adjudicate.models import Likeness, Listed, Mention, Tally
 from adjudicate.patterns import FAMILIES, family_of, form_of, title_of
 from annotate.blindness import hidden_documents
 from annotate.models import Round, RoundDocument, Sheet
@@ -17,7 +17,7 @@ from corpus.access import Access
 from corpus.database import among
 from corpus.text import Mark
 
-Row = TypeVar("Row", bound=Indexed | Tally)
+Row = TypeVar("Row", bound=Model)
 
 STATES = {
     "open": ("Open", Q(state__in=OPEN_STATES)),

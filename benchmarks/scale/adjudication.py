@@ -12,7 +12,6 @@ from uuid import uuid4
 from django.db import connection
 from django.db.models import Count
 
-from accounts.models import User
 from adjudicate.batches import Grounds
 from adjudicate.consistency.digesting import write_digest
 from adjudicate.consistency.sources import GOLD, source_of
@@ -32,7 +31,7 @@ from corpus.access import enter
 from corpus.database import batches
 from corpus.models import Role
 from corpus.projects import find_project
-from corpus.team import add_roles
+from corpus.team import add_roles, find_account
 from termsmith.cli import main
 
 WAITING = ("data-waiting",)
@@ -54,14 +53,14 @@ def index() -> None:
 
 def decide() -> None:
     """So that there are precedents, steps, cases under a rule and a training sheet."""
-    round, judge = _round(), User.objects.named(ADJUDICATOR)
+    round, judge = _round(), find_account(ADJUDICATOR)
     if Batch.objects.exists():
         return
-    add_roles(round.project, User.objects.named(BOTH), [Role.ADJUDICATOR])
+    add_roles(round.project, find_account(BOTH), [Role.ADJUDICATOR])
     found = Listed.objects.filter(round=round).order_by("entry_id", "start")
     for ticked in batches(list(found.values_list("entry_id", "signature")[:DECISIONS]), 250):
         decide_group(round, judge, uuid4(), "A group", ticked, "none", Grounds("group", "No term.", RULE))
-    training = start_training(round, User.objects.named(ANNOTATORS[-1]), 1, seed=1)
+    training = start_training(round, find_account(ANNOTATORS[-1]), 1, seed=1)
     apply_changes(Sheet.objects.get(entry__round=training), 0, [{"id": uuid4(), "op": "finish"}])
 
 
@@ -80,7 +79,7 @@ def gold_digest() -> None:
 
 def own_digest() -> None:
     round = _round()
-    write_digest(source_of(enter(User.objects.named(ANNOTATOR), round.project), round, ANNOTATOR))
+    write_digest(source_of(enter(find_account(ANNOTATOR), round.project), round, ANNOTATOR))
 
 
 def side_digest() -> None:
