@@ -13,7 +13,7 @@ from benchmarks.peers.tool import Tool
 from benchmarks.stage import chromium
 
 WRITERS = 20
-WARM_UP_SAVES, SAVE_TURNS, SAVES_A_TURN = 20, 10, 20
+EARLIER_SAVES, SAVE_TURNS, SAVES_A_TURN = 200, 10, 10
 LOAD_TURNS, LOAD_SECONDS = 3, 4
 OPENINGS, NEXT_DOCUMENTS = 9, 11
 IDLE_SECONDS = 20
@@ -35,10 +35,20 @@ class _Entrant:
             Writer(tool, person, range(NEXT_DOCUMENTS + 1 + place, len(tool.texts), len(writing)))
             for place, person in enumerate(writing)
         ]
-        self.single, *self.crowd = self.everybody
-        self.saves: list[float] = []
+        self._veteran, *self.crowd = self.everybody
+        self._newcomers = iter(self.crowd)
+        self.first_saves: list[float] = []
+        self.later_saves: list[float] = []
         self.rates: list[float] = []
         self.openings: list[float] = []
+
+    def warm_up(self) -> None:
+        self._veteran.milliseconds(EARLIER_SAVES)
+
+    def save(self) -> None:
+        """Early and later in a person's work, since Potato slows down with the saves that one has made."""
+        self.first_saves += next(self._newcomers).milliseconds(SAVES_A_TURN)
+        self.later_saves += self._veteran.milliseconds(SAVES_A_TURN)
 
 
 def measure(tools: Sequence[Tool]) -> dict[str, Figures]:
@@ -49,8 +59,8 @@ def measure(tools: Sequence[Tool]) -> dict[str, Figures]:
         for entrant in entrants * turns:
             step(entrant)
 
-    in_turns("Warming up", 1, lambda each: each.single.milliseconds(WARM_UP_SAVES))
-    in_turns("Saving", SAVE_TURNS, lambda each: each.saves.extend(each.single.milliseconds(SAVES_A_TURN)))
+    in_turns("Warming up", 1, _Entrant.warm_up)
+    in_turns("Saving", SAVE_TURNS, _Entrant.save)
     with chromium(*LOOPBACK_ONLY) as browser:
         readers = {each: Reader(browser, each.tool, each.reading) for each in entrants}
         in_turns("Opening each page once, untimed", 1, lambda each: readers[each].opening())
@@ -69,10 +79,11 @@ def measure(tools: Sequence[Tool]) -> dict[str, Figures]:
     run = {}
     for each in entrants:
         site = each.tool.site
-        if not each.saves:
+        if not (each.first_saves and each.later_saves):
             raise site.failure("Every save failed")
         run[each.tool.title] = Figures(
-            save=median(each.saves),
+            save=median(each.first_saves),
+            later_save=median(each.later_saves),
             throughput=median(each.rates),
             opening=median(each.openings),
             going_on=median(goings_on[each]),

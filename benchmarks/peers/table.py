@@ -8,6 +8,7 @@ from typing import NamedTuple
 @dataclass(frozen=True, slots=True)
 class Figures:
     save: float
+    later_save: float
     throughput: float
     opening: float
     going_on: float
@@ -36,7 +37,8 @@ class Row(NamedTuple):
 
 
 _ROWS = (
-    Row("save one term, median", lambda each: each.save, " ms", times=2.5),
+    Row("save one term, a person's first ten", lambda each: each.save, " ms", times=2.5),
+    Row("save one term, after 200 earlier ones", lambda each: each.later_save, " ms", times=2.5),
     Row("saves a second, 20 writers", lambda each: each.throughput, "", times=2.5, more_is_better=True),
     Row("open the annotation page, cold", lambda each: each.opening, " ms", times=4),
     Row("next document", lambda each: each.going_on, " ms", times=3),

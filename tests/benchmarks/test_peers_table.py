@@ -6,9 +6,9 @@ import pytest
 
 from benchmarks.peers.table import Figures, table
 
-PEER = Figures(10, 100, 800, 120, 150, 470, saves=900, errors=7, lost=0, blocked=0)
-SLOW = Figures(90, 5, 3000, 400, 330, 1000, saves=90, errors=0, lost=0, blocked=0)
-OURS = Figures(4, 250, 200, 40, 179, 349, saves=5000, errors=0, lost=0, blocked=0)
+PEER = Figures(10, 12, 100, 800, 120, 150, 470, saves=900, errors=7, lost=0, blocked=0)
+SLOW = Figures(90, 90, 5, 3000, 400, 330, 1000, saves=90, errors=0, lost=0, blocked=0)
+OURS = Figures(4, 4, 250, 200, 40, 179, 349, saves=5000, errors=0, lost=0, blocked=0)
 
 
 def test_ratios_are_against_each_rows_best_peer():
@@ -21,7 +21,7 @@ def test_ratios_are_against_each_rows_best_peer():
 @pytest.mark.parametrize(
     ("field", "value"),
     [
-        *{"save": 4.1, "throughput": 249, "opening": 201, "going_on": 41}.items(),
+        *{"save": 4.1, "later_save": 4.9, "throughput": 249, "opening": 201, "going_on": 41}.items(),
         *{"memory": 180, "size": 350, "errors": 1, "lost": 1, "blocked": 1}.items(),
     ],
 )
