@@ -1,5 +1,6 @@
 """Asking for a job when a stored result is behind the work: one at a time, and not twice in vain."""
 
+from collections.abc import Callable
 from datetime import timedelta
 from typing import Any
 
@@ -27,13 +28,16 @@ def jobs_under(kind: str, project: Project, key: str) -> QuerySet[Job]:
     return Job.objects.filter(kind=kind, scope=project.scope, parameters__key=key).order_by("pk")
 
 
-def is_due(last: Job | None, stamp: Json, *, is_read: bool = True) -> bool:
-    """Whether a result that is behind should be renewed without anybody pressing a button."""
+def is_due(last: Job | None, stamp: Callable[[], Json], *, is_read: bool = True) -> bool:
+    """Whether a result that is behind should be renewed without anybody pressing a button.
+
+    The present `stamp` is taken only if it matters, since it can go through a whole round.
+    """
     if last is None or not last.has_ended:
         return last is None
     took = timedelta(seconds=last.result.get("seconds", 0))
     if last.state in Job.UNSUCCESSFUL:
-        if last.parameters["stamp"] == stamp:
+        if last.parameters["stamp"] == stamp():
             return False
         # Work goes on, so a new stamp alone would restart a long job that fails, or that an admin stopped.
         took = last.heartbeat - last.created

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import cache, partial
 from typing import Self
 
 from django.utils import timezone
@@ -10,8 +11,9 @@ from accounts.models import User
 from adjudicate import renewing
 from adjudicate.bit_sets import those_in
 from adjudicate.consistency.dismissing import stamp_of
+from adjudicate.consistency.own_sheets import OwnSheets
 from adjudicate.consistency.source import Source
-from adjudicate.consistency.sources import GOLD, FinishedWork, OwnSheets
+from adjudicate.consistency.sources import GOLD, FinishedWork
 from adjudicate.index.upkeep import rounds_larger_than
 from adjudicate.models import Digest
 from annotate.models import Round
@@ -54,12 +56,12 @@ class Digested:
         ready = Digest.objects.filter(round=source.round, side=source.side, is_ready=True).order_by("-pk")
         own = ready.filter(reader=reader).first()
         digest = own if own and not those_in(own.documents, forbidden) else None
-        stamp = stamp_of(source)
-        if digest and digest.stamp == stamp:
+        stamp = cache(partial(stamp_of, source))
+        if digest and not source.is_surely_past(digest.stamp["work"]) and digest.stamp == stamp():
             return cls(digest)
         has_nothing = digest is None and job is not None and job.state == Job.State.DONE
         if insist or has_nothing or renewing.is_due(job, stamp):
-            job = _request(source, reader, stamp)
+            job = _request(source, reader, stamp())
         return cls(digest, job, is_behind=True)
 
     @property
@@ -93,7 +95,7 @@ def _prepare(source: Source, reader: User | None) -> bool:
     ready = Digest.objects.filter(round=source.round, side=source.side, reader=reader, is_ready=True)
     if ready.filter(stamp=stamp).update(created=timezone.now()):
         return False
-    if is_due := renewing.is_due(_last_job(source, reader), stamp, is_read=False):
+    if is_due := renewing.is_due(_last_job(source, reader), lambda: stamp, is_read=False):
         _request(source, reader, stamp)
     return is_due
 

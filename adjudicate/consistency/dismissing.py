@@ -8,8 +8,9 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import Count, Max, QuerySet
 
 from accounts.models import User
+from adjudicate.consistency.own_sheets import OwnSheets
 from adjudicate.consistency.source import Source
-from adjudicate.consistency.sources import GOLD, OwnSheets
+from adjudicate.consistency.sources import GOLD
 from adjudicate.method import program_version
 from adjudicate.models import Dismissal
 

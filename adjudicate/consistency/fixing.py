@@ -12,9 +12,9 @@ from django.utils import timezone
 from accounts.models import User
 from adjudicate.batches import Grounds, add_to_batch, open_batch
 from adjudicate.consistency.dismissing import require_keeper
+from adjudicate.consistency.own_sheets import OwnSheets
 from adjudicate.consistency.passages import Edit, still_as_seen
 from adjudicate.consistency.source import Source
-from adjudicate.consistency.sources import OwnSheets
 from adjudicate.decisions import lock_documents
 from adjudicate.gold import Case
 from adjudicate.models import SheetFix

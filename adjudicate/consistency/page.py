@@ -11,12 +11,14 @@ from django.shortcuts import redirect
 from adjudicate.consistency import dismissing
 from adjudicate.consistency.digests import Digested, is_large
 from adjudicate.consistency.downloads import csv_download
-from adjudicate.consistency.sources import ANY, GOLD, OwnSheets, open_sides, source_of
+from adjudicate.consistency.own_sheets import OwnSheets
+from adjudicate.consistency.sources import ANY, GOLD, open_sides, source_of
 from adjudicate.exhibits.tables import Table
 from adjudicate.index.building import catch_up
 from adjudicate.models import Digest
 from annotate.rounds import chosen_round
 from corpus.access import Access, show
+from jobs.models import Job
 
 LINES = 100
 
@@ -26,15 +28,22 @@ T = TypeVar("T")
 class Page:
     """What these pages share: the round, the side whose terms are read, and the index up to date."""
 
-    def __init__(self, request: HttpRequest, access: Access, *, any_side: bool = False) -> None:
+    def __init__(
+        self, request: HttpRequest, access: Access, *, any_side: bool = False, reads_index: bool = True
+    ) -> None:
         self.request, self.access = request, access
         self.round, self.rounds = chosen_round(request, access.project)
         self.sides = [ANY] * any_side + open_sides(access, self.round)
         self.source = source_of(access, self.round, request.GET.get("side") or self.sides[0])
         self.is_own = isinstance(self.source, OwnSheets)
-        self.indexing = None if self.is_own else catch_up(self.round)
+        self._is_indexed = self.is_own
+        self.indexing = self._catch_up() if reads_index else None
         self.digested: Digested | None = None
         self.here = urlencode({"round": self.round.name, "side": self.source.side})
+
+    def _catch_up(self) -> Job | None:
+        was_indexed, self._is_indexed = self._is_indexed, True
+        return None if was_indexed else catch_up(self.round)
 
     def page_of(self, rows: Any, size: int = LINES) -> Any:
         return Paginator(rows, size).get_page(self.request.GET.get("page"))
@@ -49,8 +58,9 @@ class Page:
         return csv_download(table_of, rows, about)
 
     def read_digest(self) -> Digest | None:
-        """For a large side. While it has none, the page shows the job instead."""
+        """For a large side; while it has none, the page shows the job. A small side needs the index."""
         if self.indexing or not is_large(self.source):
+            self.indexing = self.indexing or self._catch_up()
             return None
         self.digested = Digested.of(self.source, insist="renew" in self.request.POST)
         if self.digested.digest is None and self.digested.is_renewing:

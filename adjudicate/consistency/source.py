@@ -66,6 +66,10 @@ class Source(ABC):
     def version(self) -> list[Any]:
         """Changes with this side's terms."""
 
+    def is_surely_past(self, version: list[Any]) -> bool:
+        """Whether it takes no query to tell that the side has changed since it had that `version`."""
+        return False
+
     @abstractmethod
     def states(self, entry_ids: Iterable[int]) -> dict[int, str]:
         """`Passage.state` for those of the entries that this side has."""

@@ -10,9 +10,9 @@ from adjudicate.consistency.cards import Card, lines_of
 from adjudicate.consistency.checks import CHECKS
 from adjudicate.consistency.digesting import ALL_YEARS
 from adjudicate.consistency.dismissing import dismissed
+from adjudicate.consistency.own_sheets import OwnSheets
 from adjudicate.consistency.passages import Passage, touching
 from adjudicate.consistency.source import Source
-from adjudicate.consistency.sources import OwnSheets
 from adjudicate.consistency.vocabulary import Headword
 from adjudicate.index.rows import packed
 from adjudicate.models import Digest, SheetFix, StoredFinding, StoredHeadword

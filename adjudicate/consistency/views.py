@@ -15,8 +15,8 @@ from adjudicate.consistency.cards import Card, card_of, lines_of
 from adjudicate.consistency.checks import CHECKS
 from adjudicate.consistency.concordance import Query, concordance_table, each_row, rows_of, search
 from adjudicate.consistency.forms import ConcordanceFilters, VocabularyFilters
+from adjudicate.consistency.own_sheets import OwnSheets
 from adjudicate.consistency.page import LINES, Page
-from adjudicate.consistency.sources import OwnSheets
 from adjudicate.consistency.summary import findings_in
 from adjudicate.consistency.vocabulary import Headword, vocabulary, vocabulary_table
 from adjudicate.models import Decision, Digest, SheetFix
@@ -36,7 +36,7 @@ _Findings = tuple[dict[str, int], Any, list[Card]]
 
 @project_page()
 def vocabulary_page(request: HttpRequest, access: Access) -> HttpResponseBase:
-    page = Page(request, access)
+    page = Page(request, access, reads_index=False)
     form, digest = VocabularyFilters(request.GET, page.round.scheme), page.read_digest()
     if request.method == "POST":
         return redirect(request.get_full_path())

@@ -52,7 +52,7 @@ class Stored:
         stamp, was = cache(subject.stamp), figures.get("stamp")
         if was and was["work"] == subject.work and not (with_gold and was["gold"] != stamp()["gold"]):
             return cls(figures, measured)
-        if ask and is_due(job, stamp() if job and job.state in Job.UNSUCCESSFUL else {}, is_read=is_read):
+        if ask and is_due(job, stamp, is_read=is_read):
             job = request_figures(subject, access.user, stamp())
         return cls(figures, measured, job, is_behind=True)
 

@@ -1,5 +1,7 @@
 """Asking for jobs when stored figures are behind the work."""
 
+from functools import partial
+
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from accounts.models import User
@@ -29,8 +31,7 @@ def refresh_reports() -> None:
     golds = gold_states({round for subject in subjects for round in subject.gold_rounds})
     stamps = dict(Report.objects.values_list("round_id", "figures__stamp"))
     for subject in subjects:
-        stamp = subject.stamp(golds)
-        if stamps.get(subject.rounds[0].pk) != stamp and is_due(
-            jobs_for(subject).last(), stamp, is_read=False
-        ):
-            request_figures(subject, None, stamp)
+        stamp = partial(subject.stamp, golds)
+        is_behind = stamps.get(subject.rounds[0].pk) != stamp()
+        if is_behind and is_due(jobs_for(subject).last(), stamp, is_read=False):
+            request_figures(subject, None, stamp())

@@ -174,9 +174,9 @@ def test_the_sweep_prepares_one_digest_at_a_time_and_renews_unread_ones_daily(te
 def test_a_long_job_that_was_stopped_is_not_restarted_by_the_next_change():
     now = timezone.now()
     job = Job(state="cancelled", parameters={"stamp": 1}, created=now - timedelta(minutes=2), heartbeat=now)
-    assert not renewing.is_due(job, 2)
+    assert not renewing.is_due(job, lambda: 2)
     job.created, job.heartbeat = now - timedelta(minutes=12), now - timedelta(minutes=10)
-    assert [renewing.is_due(job, 2), renewing.is_due(job, 2, is_read=False)] == [True, False]
+    assert [renewing.is_due(job, lambda: 2), renewing.is_due(job, lambda: 2, is_read=False)] == [True, False]
 
 
 def test_more_documents_take_no_more_queries(team, judge):

@@ -1,0 +1,112 @@
+"""The side that is the reader's own. It is read from the sheets, since the index has only finished work."""
+
+from collections.abc import Collection, Iterable, Iterator
+from functools import cached_property
+from typing import Any
+
+from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet, Subquery
+from django.db.models.lookups import IsNull
+from django.urls import reverse
+
+from accounts.models import User
+from adjudicate.consistency.source import Held, Source
+from annotate.blindness import (
+    workable_sheets,
+)
+from annotate.models import Round, RoundDocument, Sheet, Term
+from corpus.access import Access
+from corpus.database import among
+from corpus.models import AppliedCorrection
+from corpus.text import Mark
+
+
+class OwnSheets(Source):
+    """The reader's sheets of the round, finished or in progress."""
+
+    def __init__(self, access: Access, round: Round, side: str) -> None:
+        super().__init__(access, round, side)
+        self.user: User = access.user
+
+    def sheets(self) -> QuerySet[Sheet]:
+        begun = (Sheet.Status.IN_PROGRESS, Sheet.Status.DONE)
+        sheets = self.user.sheets.filter(entry__round=self.round, status__in=begun)
+        return sheets.exclude(entry__document_id__in=among(self._put_away)) if self._put_away else sheets
+
+    @cached_property
+    def _put_away(self) -> list[int]:
+        """Asked for once, since it makes any query that holds it hard to plan."""
+        may_put_away = Q(purpose=Round.Purpose.SELF_AGREEMENT) | Q(opens__isnull=False)
+        if not Round.objects.filter(may_put_away, project_id=self.round.project_id).exists():
+            return []
+        is_workable = Exists(workable_sheets(self.user).filter(pk=OuterRef("pk")))
+        sheets = self.user.sheets.filter(~is_workable, entry__round=self.round)
+        return list(sheets.values_list("entry__document_id", flat=True))
+
+    def entries(self) -> QuerySet[RoundDocument]:
+        return RoundDocument.objects.filter(pk__in=self.sheets().values("entry_id"))
+
+    def spans(
+        self, document_ids: Collection[int], label: str, words: str, *, whole: bool
+    ) -> Iterable[tuple[int, int, int]]:
+        sheets, length = self._sheets_of(document_ids), len(" ".join(words.split()))
+        terms = self._terms(label).filter(sheet_id__in=among(sheets), end__gte=F("start") + length)
+        if whole and len(words.split()) == 1:
+            terms = terms.filter(end=F("start") + length)
+        return ((sheets[pk], start, end) for pk, start, end in terms.values_list("sheet_id", "start", "end"))
+
+    def having(self, label: str, term: str) -> Q:
+        """A term has no words of its own to look for."""
+        sheets = self.sheets()
+        if label and not term:
+            sheets = sheets.filter(
+                IsNull(Subquery(self._terms(label).filter(sheet=OuterRef("pk")).values("pk")[:1]), False)
+            )
+        return Q(pk__in=sheets.values("entry__document_id"))
+
+    def held(self, document_ids: Collection[int]) -> Iterator[tuple[int, Held]]:
+        sheets, names = self._sheets_of(document_ids), self.round.scheme.names
+        terms = self._terms().filter(sheet_id__in=among(sheets))
+        for pk, start, end, class_id in terms.values_list("sheet_id", "start", "end", "term_class_id"):
+            yield sheets[pk], Held(Mark(start, end, names[class_id]), [self.user.username])
+
+    def addresses(self, document_ids: Collection[int]) -> dict[int, str]:
+        sheets = self._sheets_of(document_ids)
+        return {document_id: reverse("workbench", args=[pk]) for pk, document_id in sheets.items()}
+
+    def has_shown(self, document_ids: Collection[int]) -> None:
+        """One's own terms are no sighting."""
+
+    def forbidden(self) -> Iterable[int]:
+        return self._put_away
+
+    def sole_reader(self) -> User:
+        return self.user
+
+    def version(self) -> list[Any]:
+        found = self.sheets().aggregate(number=Count("pk"), last=Max("changed"))
+        corrections = AppliedCorrection.objects.filter(document__project_id=self.round.project_id).count()
+        return [self.round.guideline.number, corrections, *map(str, found.values())]
+
+    def states(self, entry_ids: Iterable[int]) -> dict[int, str]:
+        sheets = self.sheets().filter(entry_id__in=among(entry_ids))
+        rows = sheets.values_list("entry_id", "entry__version", "changed")
+        return {pk: f"{version} {changed}" for pk, version, changed in rows}
+
+    def _sheets_of(self, document_ids: Iterable[int]) -> dict[int, int]:
+        """The document for each sheet."""
+        sheets = self.sheets().filter(entry__document_id__in=among(document_ids))
+        return dict(sheets.values_list("pk", "entry__document_id"))
+
+    def _terms(self, label: str = "") -> QuerySet[Term]:
+        terms, names = Term.objects.filter(displaced=""), self.round.scheme.names
+        return terms.filter(term_class_id__in=[pk for pk in names if names[pk] == label]) if label else terms
+
+    def _marks(self, entry_ids: Iterable[int]) -> Iterable[tuple[int, int, int, str]]:
+        entries = dict(self.user.sheets.filter(entry_id__in=among(entry_ids)).values_list("pk", "entry_id"))
+        rows = (
+            self._terms()
+            .filter(sheet_id__in=among(entries))
+            .values_list("sheet_id", "start", "end", "term_class_id")
+        )
+        names = self.round.scheme.names
+        return ((entries[pk], start, end, names[class_id]) for pk, start, end, class_id in rows)
