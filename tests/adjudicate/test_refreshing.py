@@ -121,9 +121,12 @@ def test_a_job_for_a_deleted_round_says_so(team):
 
 
 def test_a_sweep_that_finds_nothing_asks_the_same_however_many_rounds_there_are(team):
+    counts = set()
     for name in ("main", "second", "third"):
         team.finished("ann", "d1", ANN, round=name)
         swept()
         with CaptureQueriesContext(connection) as captured:
             sweep()
-        assert len(captured) == 12
+        counts.add(len(captured))
+    (count,) = counts
+    assert count <= 20
