@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models import F, QuerySet
 from django.http import Http404, HttpRequest
 from django.utils import timezone
 
@@ -70,14 +70,13 @@ def chosen_round(
         raise Http404("There is no such round.")
     if asked is not None and request.session.get(key) != asked:
         request.session[key] = asked
-    finished = Exists(Sheet.objects.filter(entry__round=OuterRef("pk"), status=Sheet.Status.DONE))
-    worked = set(project.rounds.filter(finished).values_list("pk", flat=True)) if with_work else set()
-
-    def weight(round: Round) -> tuple[bool, bool]:
-        return bool(round.started) and round.purpose == Round.Purpose.ANNOTATION, round.pk in worked
-
-    latest = max(reversed(rounds.values()), key=weight)
-    return rounds.get(request.session.get(key, ""), latest), list(rounds.values())
+    every = list(rounds.values())
+    if remembered := rounds.get(request.session.get(key, "")):
+        return remembered, every
+    in_use = [round for round in every if round.started and round.purpose == Round.Purpose.ANNOTATION]
+    finished, latest_first = Sheet.objects.filter(status=Sheet.Status.DONE), (in_use or every)[::-1]
+    worked = (round for round in latest_first if with_work and finished.filter(entry__round=round).exists())
+    return next(worked, latest_first[0]), every
 
 
 def add_documents(round: Round, document_ids: Iterable[int]) -> dict[int, int]:

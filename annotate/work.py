@@ -77,7 +77,8 @@ def load_work(round: Round, entry_ids: Sequence[int]) -> list[Work]:
         entry.pk: Work(entry.pk, entry.version, entry.document, entry.document.text) for entry in entries
     }
     for name, entry_id, sheet_id, status in sheet_rows:
-        work = works[entry_id]
+        if (work := works.get(entry_id)) is None:
+            continue  # It was excluded after its id was read.
         if status == Sheet.Status.DONE:
             own = sorted(marks[sheet_id])
             work.sides[name] = Side(sheet_id, own, work.text.marks_in(scheme.counted, own))

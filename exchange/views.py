@@ -13,9 +13,9 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils import timezone
 
 from accounts.views import posted
-from adjudicate.access import visible_entries
 from adjudicate.index.building import catch_up
-from adjudicate.index.tallies import tallies, totals
+from adjudicate.index.finding import Index
+from adjudicate.index.tallies import totals
 from adjudicate.reporting.sides import finished_annotators
 from annotate.models import MAIN_ROUND, Sheet
 from annotate.rounds import chosen_round, rounds_of
@@ -94,7 +94,7 @@ def export_page(request: HttpRequest, access: Access) -> HttpResponseBase:
                 return _download(files, order.file_name(access))
             unread = {"summary": selection.summary, "notes": notes, "digest": digest}
     catch_up(round)
-    found = tallies(visible_entries(access, round))
+    found = Index(access, round).tallies()
     pending = Sheet.objects.filter(entry=OuterRef("entry"), status__in=Sheet.PENDING)
     conflicts = totals(found if round.closed else found.filter(~Exists(pending)))
     recent = export_jobs(access).filter(created__gt=timezone.now() - KEPT_FOR)

@@ -6,9 +6,9 @@ from urllib.parse import urlencode
 
 from django.urls import reverse
 
-from adjudicate.access import visible_entries
 from adjudicate.index.building import catch_up
-from adjudicate.index.tallies import tallies, totals
+from adjudicate.index.finding import Index
+from adjudicate.index.tallies import totals
 from annotate.blindness import may_compare
 from annotate.counting import take_census
 from annotate.guidelines import newest
@@ -33,7 +33,7 @@ def standing(access: Access) -> dict[str, Any]:
     present = in_use[-1] if in_use else None
     if present and may_compare(access, present["round"]):
         present["indexing"] = catch_up(present["round"])
-        present["conflicts"] = totals(tallies(visible_entries(access, present["round"])))
+        present["conflicts"] = totals(Index(access, present["round"]).tallies())
     version = newest(access.project).number
     advice = [*_advice(access, present, version), *_left_behind(access, [row["round"] for row in in_use])]
     return {
@@ -147,7 +147,7 @@ def _left_behind(access: Access, rounds: list[Round]) -> Iterator[Advice]:
                 f"{name} is no longer an annotator, and has unfinished sheets.", "Hand them over", page
             )
     for round in reversed(rounds[:-1]) if access.adjudicates else ():
-        if not catch_up(round) and (number := totals(tallies(visible_entries(access, round)))["open"]):
+        if not catch_up(round) and (number := Index(access, round).open_conflicts()):
             page = f"{reverse('conflicts', args=[access.project.slug])}?{urlencode({'round': round.name})}"
             yield Advice(
                 f"Round {round.name} has {counted(number, 'open conflict')} left.", "Adjudicate", page

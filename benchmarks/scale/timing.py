@@ -7,15 +7,16 @@ from statistics import median
 from urllib.parse import unquote_plus, urlsplit
 from uuid import uuid4
 
-from django.urls import URLPattern, URLResolver, get_resolver, resolve
+from django.urls import Resolver404, URLPattern, URLResolver, get_resolver, resolve
 
 from annotate.models import Sheet
-from benchmarks.scale.adjudication import WAITING
+from benchmarks.scale.adjudication import WAITING as ADJUDICATION_WAITS
 from benchmarks.scale.cast import ADJUDICATOR, ADMIN, ANNOTATOR, MAIN
 from benchmarks.scale.server import Answer, Server
 from benchmarks.scale.visit import Visit
 from jobs.models import Job
 
+WAITING = (*ADJUDICATION_WAITS, "A worker is still checking")
 REPEATS = 3
 PATIENCE_SECONDS = 900
 _PARAMETER = re.compile(r"<(?:\w+:)?(\w+)>")
@@ -37,7 +38,7 @@ class Stopwatch:
 
     def others(self, visits: Iterable[Visit], values: Mapping[str, object]) -> Iterator[Visit]:
         """A plain visit to each route that `visits` leave out. One that cannot be visited is a miss."""
-        covered = {resolve(urlsplit(visit.path).path).route for visit in visits}
+        covered = {_route_of(visit) for visit in visits}
         for route in (route for route in routes() if route not in covered):
             if unknown := set(_PARAMETER.findall(route)) - values.keys():
                 self.misses.append(f"/{route}: not visited, for want of a value for {min(unknown)}")
@@ -93,13 +94,21 @@ class Stopwatch:
         self.misses += [f"{what} as {visit.who or 'anybody'}: {miss}"] * bool(miss)
 
 
+def _route_of(visit: Visit) -> str:
+    """A visit to an address that is gone has none, and misses by its 404."""
+    try:
+        return resolve(urlsplit(visit.path).path).route
+    except Resolver404:
+        return ""
+
+
 def _heading(title: str, first: str, second: str) -> None:
     print(f"\n{title:101}{first:>10}{second:>10}", flush=True)
 
 
 def _is_waiting(visit: Visit, answer: Answer) -> bool:
     """The API says so with 202. The progress bar's own route is no such page."""
-    if visit.body is not None or resolve(urlsplit(visit.path).path).url_name == "job":
+    if visit.body is not None or _route_of(visit) == "p/<str:project>/jobs/<int:job_id>/":
         return False
     return answer.status == 202 or any(words in answer.text for words in WAITING)
 

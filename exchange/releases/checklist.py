@@ -2,8 +2,12 @@
 
 from typing import NamedTuple
 
-from adjudicate.consistency.summary import warning_counts
-from adjudicate.index.tallies import tallies, totals
+from django.utils.formats import date_format
+from django.utils.timezone import localtime
+
+from adjudicate.consistency.summary import Warnings, quick_warnings, warning_counts
+from adjudicate.index.building import catch_up
+from adjudicate.index.finding import Index
 from annotate.models import Round, Sheet
 from corpus.wording import counted
 
@@ -18,14 +22,29 @@ class Item(NamedTuple):
 
 
 def checklist(round: Round) -> list[Item]:
-    warnings = {title: number for title, number in warning_counts(round).items() if number}
-    conflicts = totals(tallies(round.entries.all()))["open"]
-    pending = Sheet.objects.filter(entry__in=round.entries.all(), status__in=Sheet.PENDING).count()
+    """Up to date, however long that takes."""
+    return _items(round, Warnings(warning_counts(round)))
+
+
+def checklist_for_page(round: Round) -> list[Item] | None:
+    """None while jobs are still going through a large round."""
+    if catch_up(round):
+        return None
+    warnings = quick_warnings(round)
+    return None if warnings.counts is None else _items(round, warnings)
+
+
+def _items(round: Round, checked: Warnings) -> list[Item]:
+    warnings = {title: number for title, number in (checked.counts or {}).items() if number}
+    conflicts = Index(None, round).open_conflicts()
+    pending = Sheet.objects.filter(entry__round=round, entry__excluded="", status__in=Sheet.PENDING).count()
     waiting = (
         "The round is closed, so they hold nothing up." if round.closed else "Their documents are left out."
     )
     found = sum(warnings.values())
     kinds = " ".join(f"{title}: {number:,}." for title, number in warnings.items())
+    if checked.as_of:
+        kinds += f" As of {date_format(localtime(checked.as_of), 'DATETIME_FORMAT')}."
     return [
         Item("conflicts", conflicts, counted(conflicts, "open conflict"), "Decide them, or choose a policy."),
         Item("sheets", pending, counted(pending, "unfinished sheet"), waiting),

@@ -20,7 +20,7 @@ from corpus.forms import refusal_shown
 from corpus.models import Role
 from exchange.forms import asked_id
 from exchange.models import Contrast, Release
-from exchange.releases.checklist import checklist
+from exchange.releases.checklist import checklist_for_page
 from exchange.releases.contrasting import contrast_or_job, stored_archive
 from exchange.releases.differences import KINDS
 from exchange.releases.edition import Edition
@@ -87,7 +87,7 @@ def _starting_values(request: HttpRequest, access: Access, round_name: str) -> d
 @project_page(Role.ADMIN)
 def round_checklist(request: HttpRequest, access: Access, round_id: int) -> HttpResponse:
     round = get_object_or_404(access.project.rounds, pk=round_id)
-    items = [] if hidden_sheets(access, round).exists() else checklist(round)
+    items = [] if hidden_sheets(access, round).exists() else checklist_for_page(round)
     return show(request, access, "exchange/releases/checklist.html", round=round, items=items)
 
 

@@ -11,6 +11,7 @@ from annotate import concordance, counting, pace, picking, searching
 from annotate.counting import take_census
 from annotate.models import Change, Sheet
 from annotate.rounds import find_round, rounds_of
+from annotate.work import load_work
 from corpus.correction import Correction
 from corpus.models import ProposedCorrection
 from corpus.proposals import propose
@@ -142,3 +143,9 @@ def test_proposals_come_in_pages_without_those_whose_words_are_gone(team, admin)
     assert "(101 proposed)" in admin.get("/p/study/documents/").text
     assert "More proposals" in admin.get("/p/study/corrections/").text
     assert len(admin.get("/p/study/corrections/", {"proposed": 2}).context["proposals"]) == 1
+
+
+def test_work_is_read_without_a_document_that_was_excluded_meanwhile(team):
+    ids = [team.finished("ann", name, "A [parser|tool].").entry_id for name in ("a", "b")]
+    picking.exclude(team.entry("a"), "garbled", replace=False)
+    assert [work.document.name for work in load_work(team.round, ids)] == ["b"]

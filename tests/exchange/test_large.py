@@ -148,3 +148,11 @@ def test_a_releases_page_opens_the_archive_only_if_its_row_has_no_datasheet(team
     Release.objects.update(datasheet=release.datasheet)
     default_storage.delete(release.file)
     assert words in admin.get(address).text
+
+
+def test_the_checklist_of_a_large_round_waits_for_the_job_that_lists_its_conflicts(team, admin, monkeypatch):
+    monkeypatch.setattr("adjudicate.index.building.AT_ONCE", 1)
+    address = f"/p/study/releases/checklist/{team.round.pk}/"
+    assert "A worker is still checking" in admin.get(address).text
+    run(Job.objects.get(kind="index").pk)
+    assert "2 open conflicts" in admin.get(address).text
