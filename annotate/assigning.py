@@ -63,7 +63,7 @@ def assign(
         has_two = {pk for pk in names if working[pk] > 1}
         twice = twice_annotated(names, plan.percent_twice, has_two, round.sample.get("seed", 0))
         wanted = {pk: 1 + (pk in twice) - working[pk] for pk in names}
-    before = Counter({pk: share.by_status.total() for pk, share in take_census([round])[0].shares.items()})
+    before = Counter({pk: share.total() for pk, share in take_census([round])[0].shares.items()})
     given = _give(round, distribute(wanted, [annotator.pk for annotator in annotators], held))
     return [
         f"Assigned {counted(given[annotator.pk], 'document')} to {annotator.username} in round {round.name}"

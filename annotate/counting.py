@@ -3,9 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
 
-from django.db.models import Count, Exists, Max, Min, OuterRef, QuerySet
+from django.db.models import Count, Exists, Max, Min, OuterRef, Q, QuerySet
 
 from annotate.models import Round, RoundDocument, Sheet
 
@@ -14,26 +13,17 @@ LARGE = 5000
 
 
 @dataclass(slots=True)
-class Share:
-    """An annotator's sheets in a round. `timed` are those that have a history."""
-
-    by_status: Counter[str] = field(default_factory=Counter)
-    timed: int = 0
-    last_active: datetime | None = None
-
-
-@dataclass(slots=True)
 class Census:
-    """A round without its excluded documents. `shares` go by annotators' ids."""
+    """A round without its excluded documents. `shares` count each annotator's sheets by status."""
 
     round: Round
     sheets: QuerySet[Sheet]
     documents: int = 0
-    shares: dict[int, Share] = field(default_factory=lambda: defaultdict(Share))
+    shares: dict[int, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
 
     @property
     def by_status(self) -> Counter[str]:
-        return sum((share.by_status for share in self.shares.values()), Counter[str]())
+        return sum(self.shares.values(), Counter[str]())
 
     def progress(self, by_status: Counter[str]) -> dict[str, int]:
         """As `queue.progress`."""
@@ -51,7 +41,6 @@ def take_census(rounds: Sequence[Round]) -> list[Census]:
         round.pk: Census(round, Sheet.objects.filter(entry__round=round, entry__excluded=""))
         for round in rounds
     }
-    counts = {"number": Count("status"), "timed": Count("changed_under"), "last": Max("changed")}
     rows, small = [], []
     for pk, documents, first, last in entries.values_list("round").annotate(
         Count("pk"), Min("pk"), Max("pk")
@@ -61,22 +50,20 @@ def take_census(rounds: Sequence[Round]) -> list[Census]:
         if documents > LARGE:
             census.sheets = _between(census.round, first, last)
             rows += [
-                (pk, *row) for row in census.sheets.values_list("annotator", "status").annotate(**counts)
+                (pk, *row)
+                for row in census.sheets.values_list("annotator", "status").annotate(number=Count("*"))
             ]
         else:
             small.append(pk)
     sheets = Sheet.objects.filter(entry__round__in=small, entry__excluded="")
-    rows += sheets.values_list("entry__round", "annotator", "status").annotate(**counts)
-    for pk, annotator, status, number, timed, last in rows:
-        share = found[pk].shares[annotator]
-        share.by_status[status] = number
-        share.timed += timed
-        if timed:
-            share.last_active = max(last, share.last_active or last)
+    rows += sheets.values_list("entry__round", "annotator", "status").annotate(number=Count("*"))
+    for pk, annotator, status, number in rows:
+        found[pk].shares[annotator][status] = number
     return list(found.values())
 
 
 def _between(round: Round, first: int, last: int) -> QuerySet[Sheet]:
     """A round's entries were mostly made together, so the others among them are the fewer to look up."""
-    others = RoundDocument.with_excluded.filter(pk__range=(first, last)).exclude(round=round, excluded="")
+    is_other = Q(round__lt=round.pk) | Q(round__gt=round.pk) | ~Q(excluded="")  # Each has an index.
+    others = RoundDocument.with_excluded.filter(pk__range=(first, last)).filter(is_other)
     return Sheet.objects.filter(~Exists(others.filter(pk=OuterRef("entry"))), entry__id__range=(first, last))

@@ -105,6 +105,12 @@ class RoundDocument(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["round", "document"], name="once_in_a_round")]
+        indexes = [
+            models.Index(
+                fields=["round", "id", "document"], condition=models.Q(excluded=""), name="included_entries"
+            ),
+            models.Index(fields=["round"], condition=~models.Q(excluded=""), name="excluded_entries"),
+        ]
 
 
 class Sheet(models.Model):
@@ -132,7 +138,7 @@ class Sheet(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["entry", "annotator"], name="one_sheet_each")]
-        indexes = [models.Index(fields=["annotator", "status"], name="queue")]
+        indexes = [models.Index(fields=["annotator", "status", "entry"], name="sheets_by_annotator")]
 
 
 class Term(models.Model):

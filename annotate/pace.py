@@ -5,7 +5,7 @@ from datetime import timedelta
 from statistics import median
 from typing import Any
 
-from django.db.models import Case, Count, Exists, F, Min, OuterRef, Q, When
+from django.db.models import Case, Count, Exists, F, Max, Min, OuterRef, Q, QuerySet, When
 from django.utils import timezone
 
 from annotate.counting import Census
@@ -15,35 +15,32 @@ from corpus.database import among
 
 WEEK = timedelta(days=7)
 # Of somebody with at least twice as many sheets, about so many are timed, spread over all their work.
-TIMED = 75
+TIMED = 50
 
 
 def pace_by_annotator(census: Census) -> list[dict[str, Any]]:
-    minutes, recent = _minutes(census), _finished_this_week(census.round)
+    timed = census.sheets.filter(changed_under__isnull=False)
+    rows = timed.values_list("annotator").annotate(number=Count("*"), last=Max("changed"))
+    numbers, last_active = {pk: number for pk, number, _ in rows}, {pk: last for pk, _, last in rows}
+    minutes, recent = _minutes(timed, numbers), _finished_this_week(census.round)
     return [
         row
         | {
             "minutes": median(minutes[pk]) if minutes[pk] else None,
             "this_week": recent.get(pk, 0),
-            "last_active": census.shares[pk].last_active,
+            "last_active": last_active.get(pk),
         }
         for row in rows_by_annotator(census)
         for pk in [row["annotator_id"]]
     ]
 
 
-def _minutes(census: Census) -> dict[int, list[float]]:
+def _minutes(timed: QuerySet[Sheet], numbers: dict[int, int]) -> dict[int, list[float]]:
     """They run from a sheet's first change to its first finish. Their median shrugs off a lunch break."""
-    steps = [
-        When(annotator=pk, then=share.timed // TIMED)
-        for pk, share in census.shares.items()
-        if share.timed >= 2 * TIMED
-    ]
+    steps = [When(annotator=pk, then=n // TIMED) for pk, n in numbers.items() if n >= 2 * TIMED]
     # Ids go round the annotators in turn, so they are scrambled before every so-manyth is taken.
-    timed = census.sheets.filter(changed_under__isnull=False).alias(
-        rest=F("pk") * 7919 % 1_000_003 % Case(*steps, default=1)
-    )
-    owners = dict(timed.filter(rest=0).values_list("pk", "annotator"))
+    sample = timed.alias(rest=F("pk") * 7919 % 1_000_003 % Case(*steps, default=1)).filter(rest=0)
+    owners = dict(sample.values_list("pk", "annotator"))
     times = Change.objects.filter(sheet__in=among(owners)).values_list("sheet")
     minutes = defaultdict(list)
     for pk, first, finished in times.annotate(

@@ -58,7 +58,7 @@ def progress_by_annotator(round: Round) -> list[dict[str, Any]]:
 def rows_by_annotator(census: Census) -> list[dict[str, Any]]:
     people = User.objects.filter(pk__in=list(census.shares)).order_by("username")
     return [
-        {"annotator_id": pk, "annotator__username": name, **census.progress(census.shares[pk].by_status)}
+        {"annotator_id": pk, "annotator__username": name, **census.progress(census.shares[pk])}
         for pk, name in people.values_list("pk", "username")
     ]
 

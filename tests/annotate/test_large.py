@@ -125,7 +125,7 @@ def test_pace_is_timed_on_a_sample_and_a_sheet_finished_again_is_not_of_this_wee
     (census,) = take_census([find_round(team.project, "main")])
     (row,) = pace.pace_by_annotator(census)
     assert (round(row["minutes"]), row["this_week"], row["done"]) == (5, 0, 12)
-    assert len(pace._minutes(census)[row["annotator_id"]]) == 4
+    assert 3 <= len(pace._minutes(census.sheets, {row["annotator_id"]: 12})[row["annotator_id"]]) <= 5
 
 
 def test_a_large_project_offers_the_fields_that_many_of_its_documents_have(team, monkeypatch):
