@@ -17,7 +17,7 @@ PARTS = ("jobs", "exports", "release", "commands", "pages")
 
 @click.command()
 @click.argument("parts", nargs=-1, type=click.Choice(PARTS))
-@click.option("--documents", type=click.IntRange(2000), default=100_000, show_default=True)
+@click.option("--documents", type=click.IntRange(10_000), default=100_000, show_default=True)
 @click.option("--database", metavar="URL", help="A PostgreSQL database to keep: empty, or an earlier run's.")
 @click.option("--home", type=click.Path(), help="The data folder that goes with --database.")
 @click.option("--together", type=click.IntRange(1), default=1, help="So many exports or commands at a time.")
