@@ -1,11 +1,11 @@
 PYTHON ?= python3
 PORT ?= 8000
-BENCHMARKS ?= commands workbench agreement replay adjudication concordance formats
+BENCHMARKS ?= commands workbench agreement replay adjudication concordance formats workers
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 PYTEST := $(BIN)/pytest --quiet --numprocesses auto --maxprocesses 4 --dist loadfile
 
-.PHONY: run test lint benchmark lock
+.PHONY: run test lint benchmark faults lock
 
 run: .venv/run-ready
 	@exec $(BIN)/termsmith serve --demo --port $(PORT)
@@ -30,6 +30,10 @@ benchmark: .venv/dev-ready
 	@status=0; for name in $(BENCHMARKS); do \
 		printf '\n== %s\n' $$name; $(BIN)/python -m benchmarks.$$name || status=1; \
 	done; exit $$status
+
+faults: .venv/dev-ready
+	$(BIN)/python -m faults default
+	$(BIN)/python -m faults team
 
 lock: .venv/dev-ready
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --extra dev --no-annotate \
