@@ -13,12 +13,14 @@ from corpus.text import Mark
 
 def line_of(row: Listed, scheme: Scheme, proposed: Sequence[Mark] | None = None) -> dict[str, Any]:
     """`terms` are the gold's, or else those `proposed`; None while there are neither."""
-    line, hues = row.line, {entry.name: entry.hue for entry in scheme.readable}
+    # As strings, since a template takes long to localise a number.
+    line, hues = row.line, {entry.name: str(entry.hue) for entry in scheme.readable}
 
-    def shown(terms: Iterable[Sequence[Any]]) -> tuple[tuple[str, str, int], ...]:
+    def shown(terms: Iterable[Sequence[Any]]) -> tuple[tuple[str, str, str], ...]:
         # A term that is all of the words needs no more than its class.
         return tuple(
-            ("" if words == line["words"] else words, label, hues.get(label, 0)) for *_, label, words in terms
+            ("" if words == line["words"] else words, label, hues.get(label, "0"))
+            for *_, label, words in terms
         )
 
     holders = defaultdict(list)

@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 
 from adjudicate.index.rows import entry_of
 
-STRETCH = 10_000
+STRETCH = 5000
 
 
 class Stretch(NamedTuple):

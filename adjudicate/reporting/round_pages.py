@@ -1,6 +1,7 @@
 """The pages of one round's report: agreement, scores against the gold, and corpus statistics."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from django.http import HttpRequest
 from django.urls import reverse
@@ -18,6 +19,9 @@ from adjudicate.reporting.subjects import Subject
 from annotate.blindness import may_compare
 from annotate.models import Round
 from corpus.access import Access
+
+# Those of ten annotators. The matrix and the downloads have every pair.
+PAIRS_SHOWN = 45
 
 
 def round_page(request: HttpRequest, access: Access, ask: bool) -> Page:
@@ -125,7 +129,7 @@ def _show_team(page: Page, access: Access, round: Round, team: Json, pairs: Sequ
         [
             round_tables.matrix(team["sides"], pairs, to_pair),
             round_tables.against_others(team),
-            round_tables.pairs_in_full(pairs, to_pair),
+            replace(round_tables.pairs_in_full(pairs, to_pair), shown=PAIRS_SHOWN),
             *(
                 make(team, to_cases)
                 for make in (

@@ -181,11 +181,11 @@ def _conflicts() -> Iterator[Visit]:
     for each in filters:
         yield _visit("conflicts/", **each)
         yield _visit("conflicts/groups/", **each)
-    yield _visit("conflicts/", page=100)
+    yield _visit("conflicts/", page=10**6)
     yield _visit("conflicts/", state="decided", overruled=ANNOTATOR)
     yield _visit("conflicts/", state="discussed")
     yield _visit("conflicts/", state="all", rule=RULE)
-    for each in ({}, {"page": 30}, {"annotator": ANNOTATOR}, {"words": "no such words"}):
+    for each in ({}, {"page": 16}, {"annotator": ANNOTATOR}, {"words": "no such words"}):
         yield _visit("conflicts/group/", pattern="extent\tsingle", **each)
     yield _visit("conflicts/group/", BOTH, pattern=f"known\t{ANNOTATOR}")
     for each in ({}, {"show": "all", "page": 10**6}, {"show": "single"}):
