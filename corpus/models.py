@@ -93,6 +93,13 @@ class Document(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "name"], name="one_document_per_id")]
+        # With the columns that lists filter by, so that counting and paging read no text.
+        indexes = [
+            models.Index(
+                fields=["project", "name", "id", "has_body", "is_unusable", "is_checked"],
+                name="documents_in_order",
+            )
+        ]
 
     @property
     def text(self) -> Text:
