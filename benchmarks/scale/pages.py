@@ -162,6 +162,10 @@ def _doors() -> Iterator[Visit]:
     yield _at(f"/join/{invite(access.project, access.user, ['annotator'])}/", "")
     yield replace(_at("/setup/used/", ""), status=404)
     yield replace(_at("/reset/used/", ""), status=404)
+    # These act on a POST, and have no page of their own.
+    yield replace(_at("archive/"), status=302)
+    yield replace(_at(f"jobs/{_job('import')}/cancel/"), status=204)
+    yield replace(_at("/site/backups/download/"), label="/site/backups/download/, with none kept", status=404)
     yield _at(f"/scripts/{settings.STATIC_VERSION}/annotate/cleaning.js", ANNOTATOR)
 
 
@@ -199,5 +203,7 @@ def actions() -> Iterator[Visit]:
         guideline=sheet.entry.round.guideline_id,
         **sample,
     )
-    yield post("close it", f"rounds/{project.rounds.latest('pk').pk}/", close="")
+    made = find_round(project, tag).pk  # The visit before has been made by now.
+    yield post("close it", f"rounds/{made}/", close="")
+    yield bulk("delete it", f"rounds/{made}/delete/", name=tag)
     yield post("ask for an export", f"export/?round={MAIN}", format="jsonl", unresolved="drop")

@@ -5,10 +5,11 @@ from typing import Any
 from urllib.parse import urlencode
 
 from annotate.rounds import find_round
-from benchmarks.scale.cast import ADMIN, ANNOTATOR, ANNOTATORS, MAIN, PILOT, PROJECT
+from benchmarks.scale.cast import ADMIN, ANNOTATOR, ANNOTATORS, MAIN, PROJECT
 from benchmarks.scale.visit import BULK_MILLISECONDS, PAGE_MILLISECONDS, Visit
 from corpus.projects import find_project
 from exchange.models import Release
+from jobs.models import Job
 
 
 def _get(path: str, aim: int = PAGE_MILLISECONDS, /, **query: Any) -> Visit:
@@ -32,5 +33,7 @@ def visits() -> Iterator[Visit]:
     for each in ({}, {"first": ANNOTATOR, "second": ANNOTATORS[1]}):
         yield _get(f"rounds/{round.pk}/agreement/", allow_outdated="true", **each)
     yield _get(f"rounds/{round.pk}/stats/", allow_outdated="true")
-    yield _get(f"projects/{PROJECT}/export/", BULK_MILLISECONDS, round=PILOT, unresolved="drop")
+    export = Job.objects.filter(kind="export", state=Job.State.DONE).latest("pk")
+    yield _get(f"jobs/{export.pk}/download/")
+    yield Visit(ADMIN, "/api/no/such/route/", status=404)
     yield _get(f"releases/{Release.objects.latest('size').pk}/download/", BULK_MILLISECONDS)
