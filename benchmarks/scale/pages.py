@@ -133,10 +133,13 @@ def _annotating() -> Iterator[Visit]:
 def _documents_and_rounds() -> Iterator[Visit]:
     main, pilot = (find_round(find_project(PROJECT), name).pk for name in (MAIN, PILOT))
     searches: list[dict[str, Any]] = [{"q": words} for words in (*_searches(), "d0012")]
-    query: dict[str, Any]
-    for query in ({}, {"page": LAST}, {"show": "empty"}, {"show": "unchecked", "page": LAST}, *searches):
+    ends: list[dict[str, Any]] = [{}, {"page": LAST}]
+    for query in [*ends, *searches]:
         yield _at("documents/", **query)
-    for query in ({}, {"page": LAST}, {"skipped": ""}, *searches[::2]):
+    yield _at("documents/", show="empty")
+    yield _at("documents/", show="unchecked", page=LAST)
+    yield _at(f"rounds/{main}/entries/", skipped="")
+    for query in [*ends, *searches[::2]]:
         yield _at(f"rounds/{main}/entries/", **query)
     yield from (replace(_at("rounds/find/", **query), is_htmx=True) for query in searches[::3])
     yield from (_at("corrections/", **query) for query in ({}, {"proposed": LAST}))
