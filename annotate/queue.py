@@ -79,7 +79,7 @@ def sheet_json(sheet: Sheet) -> dict[str, Any]:
     own = Sheet.objects.filter(annotator_id=sheet.annotator_id, entry__round=round)
     others = own.filter(IS_PENDING).exclude(pk=sheet.pk)
     with snapshot():
-        sheet = Sheet.objects.select_related("entry__document", "entry__round").get(pk=sheet.pk)
+        sheet = Sheet.objects.select_related("entry__document", "entry__round__project").get(pk=sheet.pk)
         terms = load_terms(sheet.pk)
         remarks = list(sheet.remarks.order_by("pk").values_list("words", flat=True))
         upcoming = list(
