@@ -72,6 +72,10 @@ services:
     <<: *service
     # Another major version cannot read this volume. docs/server.md says how to move to one.
     image: postgres:17
+    # docs/scale.md gives the reasons.
+    command: >-
+      postgres -c shared_buffers=${POSTGRES_BUFFERS:-256MB} -c work_mem=32MB -c random_page_cost=1.1
+      -c jit=off -c max_wal_size=4GB
     environment:
       POSTGRES_USER: termsmith
       POSTGRES_DB: termsmith

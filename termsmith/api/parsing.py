@@ -1,8 +1,7 @@
 """Reading a request's body."""
 
-import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import IO, Any
 
 from rest_framework.exceptions import ValidationError
@@ -13,7 +12,7 @@ from rest_framework.request import Request
 
 # In JSON that was valid UTF-8, these can only have come from an escape.
 _SUSPECT = re.compile(rb"\\u(0000|d[89a-f])", re.IGNORECASE)
-_UNSTORABLE = re.compile(r"(?<!\\)(\\\\)*\\u0000|[\ud800-\udfff]")
+_UNSTORABLE = re.compile(r"[\0\ud800-\udfff]")
 
 
 class StorableJson(JSONParser):
@@ -24,9 +23,21 @@ class StorableJson(JSONParser):
     ) -> Any:
         data = super().parse(stream, media_type, {"encoding": "utf-8"})
         stream.seek(0)
-        if _SUSPECT.search(stream.read()) and _UNSTORABLE.search(json.dumps(data, ensure_ascii=False)):
-            raise ValidationError("The body holds a null character, or half of a surrogate pair.")
+        if _SUSPECT.search(stream.read()) and (place := next(_unstorable(data), None)):
+            raise ValidationError(f"{place} holds a null character, or half of a surrogate pair.")
         return data
+
+
+def _unstorable(value: object, path: tuple[str, ...] = ()) -> Iterator[str]:
+    place = ".".join(path) or "The body"
+    if isinstance(value, str) and _UNSTORABLE.search(value):
+        yield place
+    elif isinstance(value, dict | list):
+        for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
+            if _UNSTORABLE.search(str(key)):
+                yield f"A key in {'.'.join(path) or 'the body'}"
+            else:
+                yield from _unstorable(inner, (*path, str(key)))
 
 
 class OneAnswer(DefaultContentNegotiation):

@@ -1,7 +1,5 @@
 """The HTTP API."""
 
-from termsmith.settings.job_kinds import JOB_KINDS
-
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
         "accounts.authentication.BearerAuthentication",
@@ -13,6 +11,3 @@ REST_FRAMEWORK = {
     "DEFAULT_CONTENT_NEGOTIATION_CLASS": "termsmith.api.parsing.OneAnswer",
     "EXCEPTION_HANDLER": "termsmith.api_errors.present_error",
 }
-
-# The export route leaves its work to this kind of job.
-JOB_KINDS.setdefault("export", "exchange.tasks.export")

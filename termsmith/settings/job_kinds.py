@@ -6,6 +6,8 @@ JOB_KINDS = {
     "policy": "adjudicate.in_bulk.run_policy",
     "digest": "adjudicate.consistency.digesting.digest_side",
     "import": "exchange.tasks.import_upload",
+    "export": "exchange.tasks.export",
+    "contrast": "exchange.releases.tasks.contrast",
     "release": "exchange.releases.tasks.release",
     "score": "exchange.releases.tasks.score_system",
     "agreement": "adjudicate.reporting.tasks.measure_agreement",

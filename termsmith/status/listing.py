@@ -12,6 +12,7 @@ from jobs.models import Job
 _TITLES = {
     "agreement": "Agreement",
     "backup": "Backup",
+    "contrast": "Comparing releases",
     "digest": "Vocabulary and checks",
     "import": "Import",
     "index": "List of conflicts",

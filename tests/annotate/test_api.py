@@ -64,5 +64,5 @@ def test_reading_a_sheet_takes_as_many_queries_however_much_work_there_is(
     sheet, *_ = [team.assigned("ann", f"d{n}", "A [parser|tech]. " * number) for n in range(number)]
     client = client_of(sheet.annotator)
     client.get(f"/api/v1/sheets/{sheet.pk}/")  # A token's first use is written down.
-    with django_assert_num_queries(9):
+    with django_assert_num_queries(8):
         assert len(client.get(f"/api/v1/sheets/{sheet.pk}/").json()["terms"]) == number
