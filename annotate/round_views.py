@@ -12,7 +12,7 @@ from accounts.models import User
 from accounts.views import posted
 from annotate import lifecycle, picking
 from annotate.assigning import assign, hand_over
-from annotate.counting import take_census
+from annotate.counting import LARGE, take_census
 from annotate.guidelines import adopt, newest
 from annotate.models import LateBatch, Round, RoundDocument, Sheet
 from annotate.pace import pace_by_annotator
@@ -157,8 +157,10 @@ def round_documents(request: HttpRequest, access: Access, round_id: int) -> Http
     words, only_skipped = request.GET.get("q", "").strip()[:200], "skipped" in request.GET
     found, is_complete = entries.filter(document__project=access.project), True
     if words:
-        in_round = access.project.documents.filter(pk__in=entries.values("document"))
-        documents, is_complete = search(in_round, words, ("name", "title"), thoroughly="all" in request.GET)
+        within = access.project.documents.all()
+        if not entries[LARGE:].exists():  # For a large round, this takes longer than it saves.
+            within = within.filter(pk__in=entries.values("document"))
+        documents, is_complete = search(within, words, ("name", "title"), thoroughly="all" in request.GET)
         found = entries.filter(document__in=documents)
     if only_skipped:
         found = found.filter(pk__in=Sheet.objects.filter(status=Sheet.Status.SKIPPED).values("entry"))

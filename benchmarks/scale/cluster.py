@@ -10,7 +10,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-SETTINGS = ("shared_buffers=1GB", "work_mem=32MB", "random_page_cost=1.1", "jit=off", "max_wal_size=4GB")
+SETTINGS = (
+    "shared_buffers=1GB",
+    "work_mem=32MB",
+    "random_page_cost=1.1",
+    "jit=off",
+    "max_wal_size=4GB",
+    "max_parallel_workers_per_gather=0",
+)
 
 
 def unused_port() -> int:
