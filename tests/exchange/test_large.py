@@ -30,11 +30,7 @@ EXPORT, COMPARE = "/p/study/export/", "/p/study/releases/compare/?old=drop&new=p
 
 
 @pytest.fixture
-def admin(team, client, monkeypatch, settings):
-    settings.JOB_KINDS = {
-        "export": "exchange.tasks.export",
-        "contrast": "exchange.releases.tasks.contrast",
-    } | settings.JOB_KINDS
+def admin(team, client, monkeypatch):
     # The pulse has a connection of its own, which cannot see the test's job and would take it for cancelled.
     monkeypatch.setattr("jobs.running.BEAT_SECONDS", 3600)
     monkeypatch.setattr(ordering, "AT_ONCE", 1)
