@@ -128,7 +128,11 @@ class _Pulse(threading.Thread):
         while not self._over.wait(BEAT_SECONDS):
             with suppress(Error):
                 connection.close_if_unusable_or_obsolete()
-                attempt = this_attempt(self._job)
-                attempt.update(heartbeat=timezone.now(), **self._progress)
-                self._is_wanted = attempt.filter(is_asked_to_stop=False).exists()
+                this_attempt(self._job).update(heartbeat=timezone.now(), **self._progress)
+                wanted = {
+                    "state": Job.State.RUNNING,
+                    "attempts": self._job.attempts,
+                    "is_asked_to_stop": False,
+                }
+                self._is_wanted = not Job.objects.filter(pk=self._job.pk).exclude(**wanted).exists()
         connection.close()
