@@ -2,7 +2,6 @@
 
 from functools import lru_cache
 
-from django.core.paginator import Paginator
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -17,6 +16,7 @@ from annotate.news import guideline_news
 from annotate.queue import FILTERS, own_sheets, progress, sheet_json, where_left_off, with_flags
 from annotate.rules import sections
 from corpus.access import Access, project_page, show
+from corpus.database import LongList
 from corpus.models import Role
 
 # Rendering a guideline takes a fifth of the workbench's time, and all of a round's pages show the same one.
@@ -26,13 +26,16 @@ _sections = lru_cache(maxsize=8)(sections)
 @project_page(Role.ANNOTATOR)
 def queue(request: HttpRequest, access: Access) -> HttpResponse:
     sheets = with_flags(own_sheets(access))
-    counts = {key: sheets.filter(test).count() for key, (_, test) in FILTERS.items()}
+    sums = sheets.aggregate(**{f"n_{key}": Count("pk", filter=test) for key, (_, test) in FILTERS.items()})
+    counts = {key: sums[f"n_{key}"] for key in FILTERS}
     only = request.GET.get("show", "")
     only = only if only in FILTERS else "todo" if counts["todo"] else "all"
     tabs = [
         (key, name, counts[key]) for key, (name, _) in FILTERS.items() if counts[key] or key != "displaced"
     ]
-    page = Paginator(sheets.filter(FILTERS[only][1]), 100).get_page(request.GET.get("page"))
+    pages = LongList(sheets.filter(FILTERS[only][1]), 100)
+    pages.count = counts[only]
+    page = pages.get_page(request.GET.get("page"))
     next_up = sheets.filter(pk=where_left_off(access) or 0).first()
     not_due = pending_sheets(access.user).filter(
         entry__round__project=access.project, entry__round__opens__gt=timezone.now()

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 from django.core.files.storage import default_storage
 from django.db import IntegrityError, connection, transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Count, Q, QuerySet
 
 from accounts.models import User
 from adjudicate.models import Comparison
@@ -42,7 +42,8 @@ def contents_of_round(round: Round) -> list[str]:
 
 
 def _sheets(sheets: QuerySet[Sheet]) -> str:
-    return f"{counted(sheets.count(), 'sheet')} ({sheets.filter(status=Sheet.Status.DONE).count():,} done)"
+    by_status = dict(sheets.values_list("status").annotate(number=Count("*")))
+    return f"{counted(sum(by_status.values()), 'sheet')} ({by_status.get(Sheet.Status.DONE, 0):,} done)"
 
 
 def why_needed(round: Round) -> str:
