@@ -4,6 +4,8 @@ BENCHMARKS ?= commands workbench agreement replay adjudication concordance forma
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 PYTEST := $(BIN)/pytest --quiet --numprocesses auto --maxprocesses 4 --dist loadfile
+# The tests start Python hundreds of times, and without bytecode each start compiles Django anew.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run test lint benchmark faults lock
 

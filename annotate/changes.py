@@ -12,7 +12,6 @@ from annotate.models import Change, LateBatch, Round, RoundDocument, Sheet
 from annotate.operations import Sent, WorkingSheet
 from annotate.rounds import raise_versions_of
 from annotate.terms import store_terms
-from annotate.turns import in_turn
 from corpus.faults import Refused
 from corpus.models import Document
 from corpus.prepared import insert, prepared, update
@@ -35,8 +34,7 @@ class _TooLate(RefusedChange):
 def apply_changes(sheet: Sheet, revision: int, changes: Sequence[Sent]) -> dict[str, Any]:
     """Apply changes whose offsets refer to the text of `revision`. A resent one is passed over."""
     try:
-        with in_turn():
-            return _apply(sheet, revision, changes)
+        return _apply(sheet, revision, changes)
     except _TooLate as refusal:
         late = LateBatch(sheet=sheet, uid=refusal.change, revision=revision, changes=changes)
         LateBatch.objects.bulk_create([late], ignore_conflicts=True)
@@ -62,9 +60,19 @@ def _known_changes(sheet_id: int, *ids: UUID) -> QuerySet[Change, tuple[UUID, An
 
 @prepared
 def _entry(entry_id: int) -> QuerySet[RoundDocument]:
-    return RoundDocument.with_excluded.filter(pk=entry_id).select_related(
+    entry = RoundDocument.with_excluded.filter(pk=entry_id).select_related(
         "round__guideline", "round__project"
     )
+    of_round = (
+        "name",
+        "closed",
+        "purpose",
+        "guideline__number",
+        "guideline__rules",
+        "project__slug",
+        "project__archived",
+    )
+    return entry.only("document", "excluded", *(f"round__{name}" for name in of_round))
 
 
 @transaction.atomic

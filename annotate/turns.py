@@ -1,27 +1,41 @@
-"""Saves take turns at SQLite's one write lock."""
+"""On SQLite, one process's saves take turns, from the moment that they arrive.
+
+SQLite has one writer anyway, and lets one who finds it busy sleep for up to 100 ms. Threads that wait here are
+woken at once. Nor do they take Python's own lock from the one that writes, which would cost a third of the saves.
+Nothing but speed depends on this.
+"""
 
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 
+from django.core.exceptions import MiddlewareNotUsed
 from django.db import connection
+from django.http import HttpRequest, HttpResponse
+
+Handler = Callable[[HttpRequest], HttpResponse]
 
 # Past this, another process has the database, and each save had better wait for it by its own clock.
 _PATIENCE_SECONDS = 1
-_turn = threading.Lock()
+# A longer body may be slow to arrive, and must not hold up the others.
+_SHORT_BYTES = 1000
 
 
-@contextmanager
-def in_turn() -> Iterator[None]:
-    """SQLite lets a writer who finds it busy sleep for up to 100 ms, however soon it is free again.
+def saves_in_turn(get_response: Handler) -> Handler:
+    if connection.vendor != "sqlite":
+        raise MiddlewareNotUsed
+    turn = threading.Lock()
 
-    The threads of one process wait here instead, and are woken at once. Nothing but speed depends on it.
-    """
-    # Inside a transaction the write lock is ours already, and whoever has the turn is waiting for us.
-    must_wait = connection.vendor == "sqlite" and not connection.in_atomic_block
-    has_turn = must_wait and _turn.acquire(timeout=_PATIENCE_SECONDS)
-    try:
-        yield
-    finally:
-        if has_turn:
-            _turn.release()
+    def middleware(request: HttpRequest) -> HttpResponse:
+        has_turn = _is_short_save(request) and turn.acquire(timeout=_PATIENCE_SECONDS)
+        try:
+            return get_response(request)
+        finally:
+            if has_turn:
+                turn.release()
+
+    return middleware
+
+
+def _is_short_save(request: HttpRequest) -> bool:
+    length = request.META.get("CONTENT_LENGTH", "")
+    return request.path.endswith("/changes/") and length.isdecimal() and int(length) <= _SHORT_BYTES

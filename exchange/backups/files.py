@@ -15,17 +15,19 @@ from exchange.backups.opening import Backup
 
 # Where the backups that were made in the browser are kept.
 KEPT = "backups"
+# An export waits here for a day, and can be made again.
+_EXPORTS = "exports"
 
 
 def stored_names(folder: str = "") -> Iterator[str]:
-    """All but the kept backups, and hidden files."""
+    """All but the kept backups, exports and hidden files."""
     try:
         folders, files = default_storage.listdir(folder)
     except FileNotFoundError:
         return
     yield from (folder + name for name in files if not name.startswith("."))
     for name in folders:
-        if folder + name != KEPT and not name.startswith("."):
+        if folder + name not in (KEPT, _EXPORTS) and not name.startswith("."):
             yield from stored_names(f"{folder}{name}/")
 
 

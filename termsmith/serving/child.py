@@ -58,6 +58,7 @@ def _run_web(address: str, port: int, processes: int) -> None:
         interface=Interfaces.WSGI,
         workers=processes,
         blocking_threads=_WEB_THREADS,
+        blocking_threads_idle_timeout=10,  # Each has a connection, with its cache.
         websockets=False,
         log_level=LogLevels.error,
         respawn_failed_workers=True,

@@ -33,6 +33,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "termsmith.middleware.protective_headers",
     "termsmith.middleware.request_log",
+    "annotate.turns.saves_in_turn",
     "termsmith.arrival.check_arrival",
     "django.middleware.security.SecurityMiddleware",
     "termsmith.middleware.CompressText",
