@@ -75,7 +75,7 @@ services:
     # docs/scale.md gives the reasons.
     command: >-
       postgres -c shared_buffers=${POSTGRES_BUFFERS:-256MB} -c work_mem=32MB -c random_page_cost=1.1
-      -c jit=off -c max_wal_size=4GB
+      -c jit=off -c max_parallel_workers_per_gather=0 -c max_wal_size=4GB
     environment:
       POSTGRES_USER: termsmith
       POSTGRES_DB: termsmith

@@ -12,11 +12,10 @@ from django.core.files.storage import default_storage
 from corpus.formats.reading import Progress
 from exchange.backups.archive import FILES
 from exchange.backups.opening import Backup
+from exchange.uploads import EXPORTS
 
 # Where the backups that were made in the browser are kept.
 KEPT = "backups"
-# An export waits here for a day, and can be made again.
-_EXPORTS = "exports"
 
 
 def stored_names(folder: str = "") -> Iterator[str]:
@@ -27,7 +26,7 @@ def stored_names(folder: str = "") -> Iterator[str]:
         return
     yield from (folder + name for name in files if not name.startswith("."))
     for name in folders:
-        if folder + name not in (KEPT, _EXPORTS) and not name.startswith("."):
+        if folder + name not in (KEPT, EXPORTS) and not name.startswith("."):
             yield from stored_names(f"{folder}{name}/")
 
 

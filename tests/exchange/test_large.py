@@ -31,8 +31,6 @@ EXPORT, COMPARE = "/p/study/export/", "/p/study/releases/compare/?old=drop&new=p
 
 @pytest.fixture
 def admin(team, client, monkeypatch):
-    # The pulse has a connection of its own, which cannot see the test's job and would take it for cancelled.
-    monkeypatch.setattr("jobs.running.BEAT_SECONDS", 3600)
     monkeypatch.setattr(ordering, "AT_ONCE", 1)
     monkeypatch.setattr(contrasting, "AT_ONCE_BYTES", 1)
     team.finished("ann", "d1", "A [parser|tool] and a [tagger|tool] for [speech|other].", title="One")
