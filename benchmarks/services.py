@@ -1,5 +1,6 @@
 """Processes that are started again when they end, as Docker or systemd would, and ways to kill them."""
 
+import socket
 import subprocess
 import threading
 import time
@@ -27,6 +28,11 @@ def until(what: str, condition: Callable[[], T | None], seconds: float = 300) ->
             raise Broken(f"After {seconds:.0f} s, still not true: {what}.")
         time.sleep(0.05)
     return value
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return int(listener.getsockname()[1])
 
 
 def kill(processes: Iterable[psutil.Process]) -> None:

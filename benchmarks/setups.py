@@ -2,16 +2,15 @@
 
 import os
 import shutil
-import socket
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from benchmarks.commands import ROOT
-from benchmarks.services import Service, until
+from benchmarks.services import Service, free_port, until
 
 TERMSMITH = (sys.executable, "-P", "-m", "termsmith")
 
@@ -51,18 +50,18 @@ def prepared(folder: Path, logs: Path, *, is_team: bool) -> Iterator[Setup]:
         del os.environ[name]
     environment = dict(os.environ, TERMSMITH_HOME=str(folder / "home"), PYTHONPATH=str(ROOT))
     with ExitStack() as services:
-        setup = Setup(folder, logs, _free_port(), services, environment)
+        setup = Setup(folder, logs, free_port(), services, environment)
         if is_team:
-            _start_postgres(setup)
+            start_postgres(setup, ["max_wal_size=128MB"])
             _start_redis(setup)
         os.environ.update(environment)
         yield setup
 
 
-def _start_postgres(setup: Setup) -> None:
+def start_postgres(setup: Setup, settings: Sequence[str]) -> None:
     debian = sorted(map(str, Path("/usr/lib/postgresql").glob("*/bin/postgres")), reverse=True)
     programs = Path(_program(*debian, "postgres")).resolve().parent
-    data, port = setup.folder / "postgres", str(_free_port())
+    data, port = setup.folder / "postgres", str(free_port())
     owner = "postgres" if os.geteuid() == 0 else None  # It refuses to run as root.
     data.mkdir()
     if owner:
@@ -74,9 +73,10 @@ def _start_postgres(setup: Setup) -> None:
         "--username=termsmith",
         "--auth=trust",
         "--encoding=UTF8",
+        f"--locale={'en_US' if sys.platform == 'darwin' else 'C'}.UTF-8",
     ]
     subprocess.run(making, user=owner, cwd="/", check=True, stdout=subprocess.DEVNULL)
-    options = ["-D", str(data), "-p", port, "-h", "127.0.0.1", "-k", "", "-c", "max_wal_size=128MB"]
+    options = ["-D", str(data), "-p", port, "-h", "127.0.0.1", "-k", "", *(f"--{each}" for each in settings)]
     setup.postgres = setup.start("postgres", str(programs / "postgres"), *options, user=owner)
     asking = [str(programs / "pg_isready"), "--quiet", "-h", "127.0.0.1", "-p", port, "-U", "termsmith"]
     until("PostgreSQL is ready", lambda: subprocess.run(asking).returncode == 0)
@@ -84,7 +84,7 @@ def _start_postgres(setup: Setup) -> None:
 
 
 def _start_redis(setup: Setup) -> None:
-    setup.redis_port = port = _free_port()
+    setup.redis_port = port = free_port()
     options = ["--bind", "127.0.0.1", "--port", str(port), "--save", "", "--dir", str(setup.folder)]
     setup.redis = setup.start("redis", _program("redis-server"), *options)
     setup.environment["TERMSMITH_BROKER_URL"] = f"redis://127.0.0.1:{port}/0"
@@ -92,8 +92,3 @@ def _start_redis(setup: Setup) -> None:
 
 def _program(*names: str) -> str:
     return next(filter(None, map(shutil.which, names)), None) or sys.exit(f"Install {names[-1]} first.")
-
-
-def _free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return int(listener.getsockname()[1])

@@ -3,7 +3,6 @@
 import os
 import shutil
 import signal
-import socket
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -14,6 +13,7 @@ from subprocess import PIPE, Popen
 from playwright.sync_api import Browser, Page, sync_playwright
 
 from benchmarks.commands import ROOT, meets
+from benchmarks.services import free_port
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
@@ -34,8 +34,7 @@ def session_of(name: str) -> str:
 def serving(home: str, *options: str) -> Iterator[str]:
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("TERMSMITH_")}
     environment = inherited | {"TERMSMITH_HOME": home, "PYTHONPATH": str(ROOT)}
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        port = listener.getsockname()[1]
+    port = free_port()
     command = [sys.executable, "-m", "termsmith", "serve", "--port", str(port), *options]
     with Popen(command, env=environment, stderr=PIPE, text=True) as server:
         try:

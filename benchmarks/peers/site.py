@@ -2,7 +2,6 @@
 
 import os
 import signal
-import socket
 import subprocess
 import time
 from collections.abc import Callable
@@ -12,6 +11,8 @@ from pathlib import Path
 from typing import Self
 
 import psutil
+
+from benchmarks.services import free_port
 
 HOST = "127.0.0.1"
 PATIENCE_SECONDS = 600
@@ -27,8 +28,7 @@ class Site:
         self.environment, self.folder, self.log = environment, folder, folder / "log"
         folder.mkdir()
         self.log.touch()
-        with socket.create_server((HOST, 0)) as listener:
-            self.port: int = listener.getsockname()[1]
+        self.port = free_port()
         self.url = f"http://{HOST}:{self.port}"
         # Nothing is inherited: no setting of the user's, no proxy, and not the checkout through PYTHONPATH.
         self.variables = {"PATH": f"{environment}/bin:{os.defpath}", "HOME": str(folder), "LANG": "C.UTF-8"}

@@ -1,14 +1,12 @@
 """A throw-away PostgreSQL on loopback, set up as docs/scale.md advises."""
 
 import os
-import shutil
-import socket
-import subprocess
-import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+
+from benchmarks.setups import Setup, start_postgres
 
 SETTINGS = (
     "shared_buffers=1GB",
@@ -20,30 +18,10 @@ SETTINGS = (
 )
 
 
-def unused_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return int(listener.getsockname()[1])
-
-
 @contextmanager
 def cluster() -> Iterator[str]:
     """The URL of an empty database."""
-    control = shutil.which("pg_ctl") or max(Path("/usr/lib/postgresql").glob("*/bin/pg_ctl"), default=None)
-    if control is None:
-        sys.exit("Install a PostgreSQL server, or name an empty database with --database.")
-    owner, port = "postgres" if os.geteuid() == 0 else None, unused_port()  # It refuses to run as root.
-    with tempfile.TemporaryDirectory(prefix="termsmith-scale-") as folder:
-        if owner:
-            shutil.chown(folder, owner)
-
-        def pg_ctl(*arguments: str) -> None:
-            subprocess.run([control, "-s", "-D", "data", *arguments], user=owner, cwd=folder, check=True)
-
-        locale = "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8"
-        pg_ctl("init", "-o", f"--username=termsmith --auth=trust --encoding=UTF8 --locale={locale}")
-        settings = " ".join(f"-c {setting}" for setting in SETTINGS)
-        pg_ctl("start", "--wait", "--log", "log", "-o", f"-p {port} -h 127.0.0.1 -k {folder} {settings}")
-        try:
-            yield f"postgres://termsmith@127.0.0.1:{port}/postgres"
-        finally:
-            pg_ctl("stop", "--mode", "immediate")
+    with tempfile.TemporaryDirectory(prefix="termsmith-scale-") as folder, ExitStack() as services:
+        setup = Setup(Path(folder), Path(folder), 0, services, dict(os.environ))
+        start_postgres(setup, SETTINGS)
+        yield setup.environment["TERMSMITH_DATABASE_URL"]

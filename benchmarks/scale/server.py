@@ -14,8 +14,8 @@ from urllib.parse import urlencode
 
 from django.conf import settings
 
-from benchmarks.scale.cluster import unused_port
 from benchmarks.scale.visit import Visit
+from benchmarks.services import free_port
 from benchmarks.stage import session_of
 
 _CSRF = "x" * 32
@@ -57,7 +57,7 @@ class Server(NamedTuple):
 
 @contextmanager
 def serving() -> Iterator[Server]:
-    server, log = Server(unused_port()), settings.HOME / "benchmark.log"
+    server, log = Server(free_port()), settings.HOME / "benchmark.log"
     command = [sys.executable, "-m", "termsmith", "serve", "--port", str(server.port)]
     with log.open("w") as stream, Popen(command, stdout=stream, stderr=stream) as process:
         try:

@@ -58,14 +58,6 @@ def files_in(data):
         return {name: archive.read(name) for name in archive.namelist()}
 
 
-def zipped(files):
-    stream = io.BytesIO()
-    with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return stream.getvalue()
-
-
 def contents_of(data):
     with refusing("Not read"), opened("r.zip", lambda: io.BytesIO(data)) as archive:
         return verified(archive)

@@ -27,8 +27,8 @@ from tests.exchange.releasing import (
     restore,
     team_of,
     terms,
-    zipped,
 )
+from tests.formats.samples import zipped
 from tests.team import Team, add, change
 
 

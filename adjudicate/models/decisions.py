@@ -1,0 +1,71 @@
+"""What adjudicators decide and say."""
+
+import uuid
+
+from django.db import models
+
+from accounts.models import User
+from annotate.models import Round, RoundDocument
+
+
+class Batch(models.Model):
+    """Decisions that were made in one step, and are undone in one."""
+
+    round = models.ForeignKey(Round, models.CASCADE, related_name="batches")
+    uid = models.UUIDField(default=uuid.uuid4, unique=True)
+    description = models.TextField()
+    author = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    created = models.DateTimeField(auto_now_add=True)
+    undone = models.DateTimeField(null=True)
+
+
+class Decision(models.Model):
+    """An adjudicator's answer for a region. Its offsets refer to `revision`, and are mapped when read."""
+
+    entry = models.ForeignKey(RoundDocument, models.CASCADE, related_name="decisions", db_index=False)
+    uid = models.UUIDField(default=uuid.uuid4)
+    # One of `settlement.Outcome`.
+    outcome = models.CharField(max_length=10, default="decided")
+    revision = models.PositiveIntegerField()
+    start = models.PositiveIntegerField()
+    end = models.PositiveIntegerField()
+    # For the id of each sheet that was finished, its terms within reach as [start, end, class id].
+    readings = models.JSONField()
+    # The terms that result, in the same form. None at all is a rejection.
+    terms = models.JSONField()
+    # The gold terms that an amendment takes out.
+    removes = models.JSONField(default=list)
+    reason = models.TextField(blank=True)
+    # The name of the guideline's rule that it cites, if any.
+    rule = models.CharField(max_length=60, blank=True)
+    # "decision" if it was made singly; else "group", "check", "import", or "policy:" and the policy's name.
+    how = models.CharField(max_length=100, default="decision")
+    batch = models.ForeignKey(Batch, models.CASCADE, null=True, related_name="decisions")
+    author = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    created = models.DateTimeField(auto_now_add=True)
+    undone = models.DateTimeField(null=True)
+    undone_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["entry", "uid"], name="one_decision_per_id")]
+        indexes = [
+            models.Index(
+                fields=["rule", "id"], condition=models.Q(rule__gt="", undone=None), name="decisions_by_rule"
+            )
+        ]
+
+
+class Comment(models.Model):
+    """Part of the discussion about some words. Its offsets refer to `revision`, and are mapped when read."""
+
+    entry = models.ForeignKey(RoundDocument, models.CASCADE, related_name="comments", db_index=False)
+    uid = models.UUIDField(default=uuid.uuid4)
+    revision = models.PositiveIntegerField()
+    start = models.PositiveIntegerField()
+    end = models.PositiveIntegerField()
+    words = models.TextField()
+    author = models.ForeignKey(User, models.PROTECT, related_name="+")
+    created = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["entry", "uid"], name="one_comment_per_id")]
