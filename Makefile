@@ -3,7 +3,7 @@ PORT ?= 8000
 BENCHMARKS ?= commands workbench agreement replay adjudication concordance formats workers
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
-PYTEST := $(BIN)/pytest --quiet --numprocesses auto --maxprocesses 4 --dist loadfile
+PYTEST := $(BIN)/pytest --quiet --numprocesses logical --maxprocesses 4 --dist loadfile
 # The tests start Python hundreds of times, and without bytecode each start compiles Django anew.
 unexport PYTHONDONTWRITEBYTECODE
 
@@ -25,7 +25,7 @@ lint: .venv/dev-ready node_modules/.package-lock.json
 	$(BIN)/lint-imports
 	node_modules/.bin/tsc
 	node_modules/.bin/eslint --max-warnings 0
-	node_modules/.bin/prettier --check --log-level warn static tests benchmarks '*.js'
+	node_modules/.bin/prettier --check --log-level warn static tests benchmarks '*.js' '!tests/fixtures'
 	DJANGO_SETTINGS_MODULE=tests.settings $(BIN)/python manage.py makemigrations --check --dry-run
 
 benchmark: .venv/dev-ready

@@ -12,7 +12,6 @@ from django.core.files.storage import default_storage
 from corpus.formats.reading import Progress
 from exchange.backups.archive import FILES
 from exchange.backups.opening import Backup
-from exchange.uploads import EXPORTS
 
 # Where the backups that were made in the browser are kept.
 KEPT = "backups"
@@ -20,6 +19,8 @@ KEPT = "backups"
 
 def stored_names(folder: str = "") -> Iterator[str]:
     """All but the kept backups, exports and hidden files."""
+    from exchange.uploads import EXPORTS  # Here, since a restore loads this module before Django is set up.
+
     try:
         folders, files = default_storage.listdir(folder)
     except FileNotFoundError:

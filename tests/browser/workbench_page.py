@@ -90,7 +90,7 @@ class Workbench:
         ]
 
     def knob(self, edge):
-        box = self.page.locator(f"[data-edge={edge}]").bounding_box()
+        box = eventually(self.page.locator(f"[data-edge={edge}]").bounding_box)
         return box["x"] + box["width"] / 2, box["y"] + 4
 
     def click(self, words):

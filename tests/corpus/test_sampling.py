@@ -30,8 +30,13 @@ def test_every_document_has_about_the_same_chance():
 
 
 @pytest.mark.once
-def test_300_of_the_8662_abstracts_keep_each_year_and_repeat_with_their_seed(team, rdtec_corpus):
-    import_reading("study", read_paths([rdtec_corpus / "all_abstracts.zip"], "en"), Options())
+def test_the_8662_abstracts_come_in_and_300_of_them_keep_each_year_and_repeat_with_their_seed(
+    team, rdtec_corpus
+):
+    imported = import_reading("study", read_paths([rdtec_corpus / "all_abstracts.zip"], "en"), Options())
+    warning, summary = imported.lines()
+    assert warning.startswith("warning: 895 documents have no text")
+    assert summary == "Imported into study: 8,662 new documents."
     years = dict(team.project.documents.filter(has_body=True).values_list("name", "year"))
     first, again, other = (
         sample_by_name("study", r, Sample(300, s, "year"))[0] for r, s in ("a7", "b7", "c8")

@@ -98,7 +98,7 @@ def test_a_refused_import_keeps_its_files_for_another_try(team, admin):
 
 
 def test_a_file_cannot_put_work_under_the_name_of_somebody_outside_the_project(team, admin):
-    User.objects.create_user("user-7")
+    User.objects.create_user("user-7", password="somebody's own")
     term = {"start_offset": 0, "end_offset": 3, "label": "tech", "user": 7}
     page = finished(admin, submit(admin, previewed(admin, lines({"text": "Tea.", "annotations": [term]}))))
     assert b"somebody outside this project" in page.content

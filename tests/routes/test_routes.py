@@ -1,5 +1,7 @@
 """Every route, with every kind of visitor. A route that the tables beside this do not list fails the test."""
 
+import copy
+
 import pytest
 from django.conf import settings
 from django.db import transaction
@@ -87,14 +89,15 @@ def test_every_route_is_listed():
 @pytest.mark.parametrize("visitor", sorted(ANYBODY))
 def test_each_route_lets_in_whom_it_should_and_shows_nobody_anothers_open_work(values, client, visitor):
     wrong = []
+    if visitor != "anonymous":
+        client.force_login(User.objects.named(visitor))
+    cookies = copy.deepcopy(client.cookies)
     for name, parameters in parameters_by_route().items():
         route = ROUTES[name]
         url = reverse(name, kwargs={key: values.get(f"{name} {key}", values.get(key)) for key in parameters})
         answered = False
         for method in ("get", "post", "delete"):
-            client.logout()
-            if visitor != "anonymous":
-                client.force_login(User.objects.named(visitor))
+            client.cookies = copy.deepcopy(cookies)  # Signing out is rolled back with the rest.
             with transaction.atomic():
                 response = getattr(client, method)(url + route.query, content_type="application/json")
                 transaction.set_rollback(True)

@@ -217,11 +217,3 @@ def test_the_titles_that_annotator2_corrected_are_reported_and_kept_as_proposals
     proposals = ProposedCorrection.objects.order_by("document__name")
     assert [proposal.document.name for proposal in proposals] == CORRECTED_TITLES
     assert sorted(result.proposed) == sorted(f"{row.source}: {row.description}" for row in proposals)
-
-
-def test_the_unsegmented_abstracts_come_in_with_one_warning(installation, rdtec_corpus):
-    _, warning, summary = installation.run(
-        "import", "all", rdtec_corpus / "all_abstracts.zip"
-    ).stderr.splitlines()
-    assert warning.startswith("warning: 895 documents have no text")
-    assert summary == "Imported into all: 8,662 new documents."
