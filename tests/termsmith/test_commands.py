@@ -238,6 +238,7 @@ def test_the_number_of_queries_does_not_grow_with_the_documents(db):
             counts[command] = len(captured)
         return counts
 
+    queries(1)  # Once there are people outside a project, one more query rules them out.
     assert queries(2) == queries(40)
 
 
