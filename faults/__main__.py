@@ -16,7 +16,7 @@ from benchmarks.commands import reference_corpus
 from benchmarks.services import Broken, until
 from benchmarks.setups import Setup, prepared
 from faults.annotators import Annotator, Tally
-from faults.scenarios import FAULTS, Scene
+from faults.scenarios import FAULTS, INTERRUPTING, Scene
 from termsmith.startup import start_django
 
 _IN_OWN_NAMESPACE = "FAULTS_IN_OWN_NAMESPACE"
@@ -79,6 +79,8 @@ def _run(setup: Setup, names: Sequence[str], abstracts: Path) -> None:
         start = time.monotonic()
         FAULTS[name](scene)
         job = scene.importing.ended()
+        if name in INTERRUPTING and job.attempts < 2:
+            raise Broken(f"The fault “{name}” came too late to interrupt the import. Run it again.")
         scene.see_everybody_save()
         _see_jobs_end()
         seconds, tallies = time.monotonic() - start, _audit(annotators)

@@ -58,8 +58,8 @@ class Import:
     def job(self) -> Job | None:
         return looked_up(Job.objects.filter(kind="import", scope=self._project.scope).last)
 
-    def wait_until_reading(self) -> None:
-        self._wait("reading", lambda job: job.done > 0)
+    def wait_until_reading(self, share: float = 0) -> None:
+        self._wait("reading", lambda job: job.done > share * self._size or job.step == "Storing")
 
     def wait_until_storing(self) -> None:
         """On SQLite its transaction keeps it from saying so, and the silence tells."""

@@ -59,7 +59,7 @@ def serve_killed(scene: Scene) -> None:
 
 def worker_killed(scene: Scene) -> None:
     scene.importing.start()
-    scene.importing.wait_until_storing()
+    scene.importing.wait_until_reading()
     families = [family(worker) for worker in scene.workers()]
     kill(processes[0] for processes in families)
     time.sleep(0.1)
@@ -112,7 +112,7 @@ def database_killed(scene: Scene) -> None:
 
 def disk_full(scene: Scene) -> None:
     scene.importing.start()
-    scene.importing.wait_until_reading()
+    scene.importing.wait_until_reading(0.8)
     folder = scene.setup.folder
     if not folder.is_mount():
         raise Broken(f"{folder} is not a file system of this run's own, and will not be filled.")
@@ -158,3 +158,5 @@ FAULTS: dict[str, Callable[[Scene], None]] = {
     "database": database_killed,
     "disk": disk_full,
 }
+# A run in which one of these missed the import has shown nothing.
+INTERRUPTING = ("worker", "job", "database")
