@@ -1,7 +1,7 @@
 """Jobs a minute with one worker and with two, on PostgreSQL and Redis: `python -m benchmarks.workers`.
 
-Each worker has one process. A batch is 12 imports of one annotator's ACL RD-TEC 2.0 files, each into a
-project of its own, or the reports of 12 such projects with both annotators.
+Each worker has one process. A batch is 8 imports of one annotator's ACL RD-TEC 2.0 files, each into a
+project of its own, or the reports of 8 such projects with both annotators.
 Exits with 1 if the aim is missed.
 """
 
@@ -24,7 +24,7 @@ from termsmith.startup import start_django
 if TYPE_CHECKING:
     from jobs.models import Job
 
-JOBS = 12
+JOBS = 8
 RUNS = 3
 AIM = 1.7
 

@@ -51,7 +51,7 @@ def plain_texts(number: int) -> list[str]:
     help="Keep the environments in this folder, and reuse the peers' that it has.",
 )
 @click.option(
-    "--documents", default=1000, show_default=True, type=click.IntRange(500), help="How many texts."
+    "--documents", default=2000, show_default=True, type=click.IntRange(500), help="How many texts."
 )
 def main(names: tuple[str, ...], environments: Path | None, documents: int) -> None:
     if sys.platform != "linux":

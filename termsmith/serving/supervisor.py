@@ -105,6 +105,8 @@ def _serve(plan: Plan) -> int:
     shown = f"[{shown}]" if ":" in shown else shown
     names = [shown, socket.gethostname()] if host in _ANY_ADDRESS else [shown]
     os.environ["TERMSMITH_ALLOWED_HOSTS"] = ",".join([os.environ.get("TERMSMITH_ALLOWED_HOSTS", ""), *names])
+    # Each thread would otherwise get a heap of its own, and keep what it once needed. Only glibc reads this.
+    os.environ.setdefault("MALLOC_ARENA_MAX", "2")
     url = site_url(os.environ.get("TERMSMITH_URL", "")) or f"http://{shown}:{port}"
     prepare = Child("prepare", [url, *(["--demo"] if plan.has_demo else [])])
     web = Child("web", [address, str(port), str(plan.web_processes)])

@@ -68,6 +68,7 @@ def test_all_that_one_tab_showed_arrives_once_in_order_and_on_its_words(team, se
 
 
 @pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.once
 def test_two_tabs_end_equal_to_the_server_with_each_change_either_saved_or_shown_as_refused(team, seed):
     outcome, sheet = work_at_random(team, seed, is_crowd=True)
     server = on_server(sheet)

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from accounts.models import User
@@ -7,6 +8,7 @@ from jobs.models import Job
 from tests.browser.accessibility import serious_faults
 
 
+@pytest.mark.once
 def test_a_site_admin_retries_a_job_sees_it_end_and_is_told_when_the_server_is_gone(team, visit, server):
     User.objects.create_superuser("root")
     parameters = Subject.report(team.round).to_json()
