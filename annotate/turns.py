@@ -1,8 +1,7 @@
 """On SQLite, one process's saves take turns, from the moment that they arrive.
 
 SQLite has one writer anyway, and lets one who finds it busy sleep for up to 100 ms. Threads that wait here
-are woken at once. Nor do they take Python's own lock from the one that writes, which would cost a third of
-the saves. Nothing but speed depends on this.
+are woken at once. Nothing but speed depends on this.
 """
 
 import threading
