@@ -3,7 +3,8 @@ PORT ?= 8000
 BENCHMARKS ?= commands workbench agreement replay adjudication concordance formats workers
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
-PYTEST := $(BIN)/pytest --quiet --numprocesses logical --maxprocesses 4 --dist loadfile
+# Three even on two cores, since a test in the browser spends much of its time waiting.
+PYTEST := $(BIN)/pytest --quiet --numprocesses 3 --dist loadfile
 # The tests start Python hundreds of times, and without bytecode each start compiles Django anew.
 unexport PYTHONDONTWRITEBYTECODE
 

@@ -4,6 +4,7 @@ import os
 
 import pytest
 from django.conf import settings
+from django.db import connection
 from django.test import Client
 from playwright.sync_api import expect, sync_playwright
 
@@ -38,7 +39,9 @@ def running_server(browser, shared_installation):
 @pytest.fixture
 def server(running_server, transactional_db):
     running_server.start()
-    return running_server
+    yield running_server
+    if connection.vendor == "postgresql":
+        running_server.stop()  # Its worker's sweep could deadlock with the emptying of the tables.
 
 
 @pytest.fixture

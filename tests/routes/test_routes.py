@@ -86,7 +86,14 @@ def test_every_route_is_listed():
     assert parameters_by_route().keys() == ROUTES.keys()
 
 
-@pytest.mark.parametrize("visitor", sorted(ANYBODY))
+# These three get into every route between them, which is what a second database could answer otherwise.
+@pytest.mark.parametrize(
+    "visitor",
+    [
+        pytest.param(name, marks=() if name in {"owner", *REVIEWERS} else pytest.mark.once)
+        for name in sorted(ANYBODY)
+    ],
+)
 def test_each_route_lets_in_whom_it_should_and_shows_nobody_anothers_open_work(values, client, visitor):
     wrong = []
     if visitor != "anonymous":
