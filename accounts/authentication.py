@@ -1,5 +1,6 @@
 """How the API knows who is calling: by a token, or by the browser's cookie."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from rest_framework.authentication import BaseAuthentication, SessionAuthentication
@@ -10,12 +11,16 @@ from accounts.models import User
 from accounts.tokens import owner_of
 
 
+def bearer_secret(meta: Mapping[str, Any]) -> str | None:
+    scheme, _, secret = meta.get("HTTP_AUTHORIZATION", "").partition(" ")
+    return secret.strip() if scheme.lower() == "bearer" else None
+
+
 class BearerAuthentication(BaseAuthentication):
     def authenticate(self, request: Request) -> tuple[User, None] | None:
-        scheme, _, secret = request.META.get("HTTP_AUTHORIZATION", "").partition(" ")
-        if scheme.lower() != "bearer":
+        if (secret := bearer_secret(request.META)) is None:
             return None
-        if user := owner_of(secret.strip()):
+        if user := owner_of(secret):
             return user, None
         raise AuthenticationFailed("This token is not known.")
 

@@ -18,7 +18,7 @@ from accounts.models import User
 from annotate.history import TERM_OPS
 from annotate.models import Change, Round, Sheet, Sighting
 from corpus.access import Access, enter
-from corpus.models import Member, Role
+from corpus.models import Role
 from corpus.prepared import prepared
 
 _IS_PENDING = Q(status__in=Sheet.PENDING, entry__round__closed=None)
@@ -57,13 +57,10 @@ def _with_round(sheet_id: int, user_id: int, now: datetime) -> QuerySet[Sheet]:
 
 
 @prepared
-def _with_entry(sheet_id: int, user_id: int, now: datetime) -> QuerySet[Sheet]:
-    return _if_workable(sheet_id, user_id, now).select_related("entry")
-
-
-@prepared
-def _roles(user_id: int, round_id: int) -> QuerySet[Member, tuple[Any]]:
-    return Member.objects.filter(user=user_id, project__rounds=round_id).values_list("roles")
+def _roles(sheet_id: int, user_id: int, now: datetime) -> QuerySet[Sheet, tuple[Any]]:
+    members = "entry__round__project__members"
+    own = _if_workable(sheet_id, user_id, now).filter(**{f"{members}__user": user_id})
+    return own.values_list(f"{members}__roles")
 
 
 def own_sheet(user: User, sheet_id: int) -> tuple[Access, Sheet]:
@@ -79,12 +76,9 @@ def own_sheet(user: User, sheet_id: int) -> tuple[Access, Sheet]:
     return enter(user, sheet.entry.round.project, Role.ANNOTATOR), sheet
 
 
-def sheet_to_change(user: User, sheet_id: int) -> Sheet:
+def may_change(user_id: int, sheet_id: int) -> bool:
     """As `own_sheet`, but it reads less, and lets a save into an archived project, which keeps it as late."""
-    for sheet in _with_entry(sheet_id, user.pk, timezone.now()):
-        if any(Role.ANNOTATOR in roles for (roles,) in _roles(user.pk, sheet.entry.round_id)):
-            return sheet
-    return own_sheet(user, sheet_id)[1]  # It says why not.
+    return any(Role.ANNOTATOR in roles for (roles,) in _roles(sheet_id, user_id, timezone.now()))
 
 
 def may_compare(access: Access, round: Round) -> bool:

@@ -8,17 +8,14 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from annotate.models import Change, LateBatch, Round, RoundDocument, Sheet
+from annotate.models import Change, LateBatch, Sheet
 from annotate.operations import Sent, WorkingSheet
 from annotate.rounds import raise_versions_of
+from annotate.setting import Frost, locked_setting
 from annotate.terms import store_terms
 from corpus.faults import Refused
-from corpus.models import Document
 from corpus.prepared import insert, prepared, update
 from corpus.text import BadRange
-
-_STATE = ["status", "skip_reason", "note", "unsure"]
-_WRITTEN = [*_STATE, "imported", "changed", "changed_under"]
 
 
 class RefusedChange(Refused):
@@ -31,26 +28,15 @@ class _TooLate(RefusedChange):
     pass
 
 
-def apply_changes(sheet: Sheet, revision: int, changes: Sequence[Sent]) -> dict[str, Any]:
+def apply_changes(sheet: Sheet | int, revision: int, changes: Sequence[Sent]) -> dict[str, Any]:
     """Apply changes whose offsets refer to the text of `revision`. A resent one is passed over."""
+    sheet_id = sheet if isinstance(sheet, int) else sheet.pk
     try:
-        return _apply(sheet, revision, changes)
+        return _apply(sheet_id, revision, changes)
     except _TooLate as refusal:
-        late = LateBatch(sheet=sheet, uid=refusal.change, revision=revision, changes=changes)
+        late = LateBatch(sheet_id=sheet_id, uid=refusal.change, revision=revision, changes=changes)
         LateBatch.objects.bulk_create([late], ignore_conflicts=True)
         raise
-
-
-@prepared
-def _locked_document(document_id: int) -> QuerySet[Document]:
-    """The document's row is the one lock for its text, sheets and decisions."""
-    documents = Document.objects.select_for_update(no_key=True)
-    return documents.filter(pk=document_id).only("string", "blocks", "revision")
-
-
-@prepared
-def _locked_state(sheet_id: int) -> QuerySet[Sheet, tuple[Any, ...]]:
-    return Sheet.objects.select_for_update().filter(pk=sheet_id).values_list(*_STATE)
 
 
 @prepared
@@ -58,32 +44,15 @@ def _known_changes(sheet_id: int, *ids: UUID) -> QuerySet[Change, tuple[UUID, An
     return Change.objects.filter(sheet_id=sheet_id, uid__in=ids).values_list("uid", "sent")
 
 
-@prepared
-def _entry(entry_id: int) -> QuerySet[RoundDocument]:
-    entry = RoundDocument.with_excluded.filter(pk=entry_id).select_related(
-        "round__guideline", "round__project"
-    )
-    of_round = (
-        "name",
-        "closed",
-        "purpose",
-        "guideline__number",
-        "guideline__rules",
-        "project__slug",
-        "project__archived",
-    )
-    return entry.only("document", "excluded", *(f"round__{name}" for name in of_round))
-
-
 @transaction.atomic
-def _apply(sheet: Sheet, revision: int, changes: Sequence[Sent]) -> dict[str, Any]:
-    document = _lock(sheet)
+def _apply(sheet_id: int, revision: int, changes: Sequence[Sent]) -> dict[str, Any]:
+    setting = locked_setting(sheet_id)
     ids = [change["id"] for change in changes]
-    known = dict(_known_changes(sheet.pk, *ids)) if ids else {}
+    known = dict(_known_changes(sheet_id, *ids)) if ids else {}
     if new := [uid for uid in ids if uid not in known]:
-        _require_changeable(sheet, new[0])
-    working = WorkingSheet(sheet, document, revision)
-    was_done, stored = sheet.status == Sheet.Status.DONE, dict(working.terms)
+        _require_changeable(setting.frost, new[0])
+    working = WorkingSheet(setting, revision)
+    stored = dict(working.terms)
     history: list[Change] = []
     for change in changes:
         sent = _as_json(change)
@@ -98,47 +67,25 @@ def _apply(sheet: Sheet, revision: int, changes: Sequence[Sent]) -> dict[str, An
             raise RefusedChange(change["id"], str(refusal)) from None
         known[change["id"]] = sent
     if history:
-        store_terms(sheet.pk, stored, working.terms)
+        store_terms(sheet_id, stored, working.terms)
         insert(history)
-        sheet.imported, sheet.changed = "", timezone.now()
-        sheet.changed_under = sheet.entry.round.guideline.number
-        update(Sheet, {"id": sheet.pk}, **{name: getattr(sheet, name) for name in _WRITTEN})
-        if was_done or sheet.status == Sheet.Status.DONE:
-            raise_versions_of([sheet.entry_id])
-    return {"revision": document.revision, "status": sheet.status}
+        stamp = {"imported": "", "changed": timezone.now(), "changed_under": setting.guideline_number}
+        update(Sheet, {"id": sheet_id}, **working.state._asdict(), **stamp)
+        if Sheet.Status.DONE in (setting.state.status, working.state.status):
+            raise_versions_of([setting.entry_id])
+    return {"revision": setting.revision, "status": working.state.status}
 
 
-def _lock(sheet: Sheet) -> Document:
-    """Lock a sheet and its document, and read them and the round anew."""
-    documents, states = _locked_document(sheet.entry.document_id), _locked_state(sheet.pk)
-    if not states:
-        raise Refused("This sheet was taken back by an admin.")
-    for name, value in zip(_STATE, states[0], strict=True):
-        setattr(sheet, name, value)
-    # Read after the locks, and not with them: the round may have closed while we waited.
-    [sheet.entry] = _entry(sheet.entry_id)
-    return documents[0]
-
-
-def _require_changeable(sheet: Sheet, change: UUID) -> None:
-    if reason := why_frozen(sheet):
-        if sheet.entry.round.closed or sheet.entry.round.project.archived:
-            raise _TooLate(change, f"{reason} The change is kept for the project's admin.")
-        raise RefusedChange(change, reason)
+def _require_changeable(frost: Frost, change: UUID) -> None:
+    if frost.closed or frost.archived:
+        raise _TooLate(change, f"{frost.reason} The change is kept for the project's admin.")
+    if frost.reason:
+        raise RefusedChange(change, frost.reason)
 
 
 def why_frozen(sheet: Sheet) -> str:
     """Why a sheet can be neither changed nor reopened, if so."""
-    round = sheet.entry.round
-    if round.project.archived:
-        return f"The project {round.project.slug} is archived."
-    if round.closed:
-        return f"Round {round.name} is closed."
-    if sheet.entry.excluded:
-        return "This document is excluded from the round."
-    if round.purpose == Round.Purpose.TRAINING and sheet.status == Sheet.Status.DONE:
-        return "A training sheet is scored as it was finished."
-    return ""
+    return Frost.of(sheet).reason
 
 
 def _as_json(change: Sent) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.views import signed_in
-from annotate.blindness import sheet_to_change
+from annotate.blindness import may_change, own_sheet
 from annotate.changes import apply_changes
 
 BATCH_CHANGES = 5000
@@ -73,9 +73,14 @@ class BatchSerializer(serializers.Serializer[Any]):
 _BATCH = BatchSerializer()
 
 
+def save(sheet_id: int, data: Any) -> dict[str, Any]:
+    if data is None:
+        raise serializers.ValidationError("No data provided")
+    return apply_changes(sheet_id, **_BATCH.run_validation(data))
+
+
 @api_view(["POST"])
 def changes(request: Request, sheet_id: int) -> Response:
-    own = sheet_to_change(signed_in(request), sheet_id)
-    if request.data is None:
-        raise serializers.ValidationError("No data provided")
-    return Response(apply_changes(own, **_BATCH.run_validation(request.data)))
+    if not may_change(signed_in(request).pk, sheet_id):
+        own_sheet(signed_in(request), sheet_id)  # It says why not.
+    return Response(save(sheet_id, request.data))

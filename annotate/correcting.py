@@ -14,11 +14,14 @@ from corpus.revisions import carried_forward, histories
 from corpus.text import Kind
 
 
+def may_correct_own(access: Access) -> bool:
+    """The text of a document on which this person has a sheet."""
+    return access.reviews or (access.annotates and not access.project.restricts_corrections)
+
+
 def may_correct(access: Access, document_id: int) -> bool:
-    if access.reviews:
-        return True
     has_sheet = access.user.sheets.filter(entry__document_id=document_id)
-    return access.annotates and not access.project.restricts_corrections and has_sheet.exists()
+    return access.reviews or (may_correct_own(access) and has_sheet.exists())
 
 
 def may_revert(access: Access, row: AppliedCorrection) -> bool:

@@ -3,10 +3,10 @@
 from typing import Any
 from uuid import UUID
 
-from annotate.models import Change, Sheet
+from annotate.models import Change
+from annotate.setting import Setting
 from annotate.terms import TermState
 from corpus.faults import Refused
-from corpus.models import Document
 from corpus.revisions import earlier_string, histories
 from corpus.wording import quoted
 
@@ -53,19 +53,20 @@ def _summary(change: Change) -> str:
 
 
 def state_before(
-    sheet: Sheet, document: Document, target: UUID
+    setting: Setting, target: UUID
 ) -> tuple[dict[UUID, TermState | None], tuple[str, bool] | None]:
     """What differed just before a change: terms on today's text (None if absent), and the sheet's note."""
-    first = sheet.changes.filter(uid=target).first()
+    changes = Change.objects.filter(sheet=setting.sheet_id)
+    first = changes.filter(uid=target).first()
     if first is None:
         raise Refused("This change is not in the sheet's history.")
     oldest: dict[str, tuple[Any, int]] = {}
     for before, revision in (
-        sheet.changes.filter(pk__gte=first.pk).order_by("-pk").values_list("before", "revision")
+        changes.filter(pk__gte=first.pk).order_by("-pk").values_list("before", "revision")
     ):
         oldest |= {key: (state, revision) for key, state in before.items()}
     note, _ = oldest.pop(SHEET_KEY, (None, 0))
-    history, text = histories([document.pk])[document.pk], document.text
+    history, text = histories([setting.document_id])[setting.document_id], setting.text
     strings = {
         revision: earlier_string(text.string, history[revision:])
         for revision in {r for _, r in oldest.values()}

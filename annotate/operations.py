@@ -5,10 +5,10 @@ from typing import Any
 
 from annotate.history import SHEET_KEY, state_before
 from annotate.models import Change, Sheet
+from annotate.setting import Setting
 from annotate.terms import TermState, load_terms, without_clashes
 from corpus.correction import Correction, map_point
 from corpus.faults import Refused
-from corpus.models import Document
 from corpus.revisions import earlier_string, histories
 from corpus.text import BadRange
 from corpus.wording import quoted
@@ -23,27 +23,27 @@ _ELSEWHERE = "was changed in another tab or browser meanwhile."
 class WorkingSheet:
     """A sheet while a batch is being applied to it. Nothing is written here."""
 
-    def __init__(self, sheet: Sheet, document: Document, revision: int) -> None:
-        self.sheet, self.document, self.revision = sheet, document, revision
-        self.scheme, self.text = sheet.entry.round.scheme, document.text
-        self.terms = load_terms(sheet.pk)
+    def __init__(self, setting: Setting, revision: int) -> None:
+        self.setting, self.revision = setting, revision
+        self.scheme, self.text, self.state = setting.scheme, setting.text, setting.state
+        self.terms = load_terms(setting.sheet_id)
         self.since: list[Correction] = []
-        if revision < document.revision:
-            self.since = histories([document.pk])[document.pk][revision:]
+        if revision < setting.revision:
+            self.since = histories([setting.document_id])[setting.document_id][revision:]
         self.seen = earlier_string(self.text.string, self.since)
 
     def apply(self, change: Sent, sent: dict[str, Any]) -> Change:
         """The row for the history."""
-        op, sheet, present = change["op"], self.sheet, self.document.revision
+        op, present = change["op"], self.setting.revision
         if self.revision > present:
             raise Refused(f"The text has no revision {self.revision}. It is at {present}.")
-        row = Change(sheet=sheet, uid=change["id"], op=op, sent=sent, revision=present)
+        row = Change(sheet_id=self.setting.sheet_id, uid=change["id"], op=op, sent=sent, revision=present)
         if op in _STATUS_AFTER:
-            sheet.status, sheet.skip_reason = _STATUS_AFTER[op], change.get("reason", "")
+            self.state = self.state._replace(status=_STATUS_AFTER[op], skip_reason=change.get("reason", ""))
             return row
-        if sheet.status not in Sheet.PENDING:
-            raise Refused(f"This sheet is {sheet.status}. Reopen it to change it.")
-        sheet.status = Status.IN_PROGRESS
+        if self.state.status not in Sheet.PENDING:
+            raise Refused(f"This sheet is {self.state.status}. Reopen it to change it.")
+        self.state = self.state._replace(status=Status.IN_PROGRESS)
         if op == "note":
             row.before = self._note(change)
         elif op == "restore":
@@ -53,18 +53,17 @@ class WorkingSheet:
         return row
 
     def _note(self, change: Sent) -> dict[str, Any]:
-        sheet = self.sheet
+        sheet = self.state
         if "note" in change and sheet.note not in (
             change.get("was", {}).get("note", sheet.note),
             change["note"],
         ):
             raise Refused(f"The abstract's note {_ELSEWHERE}")
-        before = {SHEET_KEY: (sheet.note, sheet.unsure)}
-        sheet.note, sheet.unsure = change.get("note", sheet.note), change.get("unsure", sheet.unsure)
-        return before
+        self.state = sheet._replace(**{key: change[key] for key in ("note", "unsure") if key in change})
+        return {SHEET_KEY: (sheet.note, sheet.unsure)}
 
     def _restore(self, change: Sent) -> dict[str, Any]:
-        earlier, note = state_before(self.sheet, self.document, change["before"])
+        earlier, note = state_before(self.setting, change["before"])
         terms = {uid: term for uid, term in {**self.terms, **earlier}.items() if term}
         if any(term.term_class_id not in self.scheme.names for term in terms.values()):
             raise Refused("That state has terms of a class which the guideline no longer has.")

@@ -4,17 +4,19 @@ from typing import Any
 
 from django.db.models import Count, F, Prefetch, Q, QuerySet
 from django.db.models.lookups import LessThan
+from django.http import Http404
 
 from accounts.models import User
 from annotate.blindness import workable_sheets
 from annotate.changes import why_frozen
 from annotate.counting import Census, take_census
 from annotate.documents import text_json
-from annotate.models import Round, Sheet, Term
+from annotate.models import Remark, Round, Sheet, Term
 from annotate.terms import load_terms
 from corpus.access import Access
 from corpus.database import snapshot
 from corpus.models import Document
+from corpus.prepared import prepared
 
 # The workbench loads this many sheets ahead, so that work goes on through an outage.
 AHEAD = 5
@@ -74,18 +76,39 @@ def where_left_off(access: Access) -> int | None:
     return pending.order_by(F("changed").desc(nulls_last=True), "pk").values_list("pk", flat=True).first()
 
 
+@prepared
+def _with_text(sheet_id: int) -> QuerySet[Sheet]:
+    return Sheet.objects.select_related("entry__document", "entry__round__project").filter(pk=sheet_id)
+
+
+@prepared
+def _remarks(sheet_id: int) -> QuerySet[Remark, tuple[str]]:
+    return Remark.objects.filter(sheet=sheet_id).order_by("pk").values_list("words")
+
+
+@prepared
+def _upcoming(sheet_id: int, user_id: int, round_id: int) -> QuerySet[Sheet, tuple[int]]:
+    others = Sheet.objects.filter(IS_PENDING, ~Q(pk=sheet_id), annotator=user_id, entry__round=round_id)
+    return others.order_by(LessThan(F("pk"), sheet_id).asc(), "pk").values_list("pk")[:AHEAD]
+
+
+@prepared
+def _place(sheet_id: int, user_id: int, round_id: int) -> QuerySet[Sheet, tuple[int, int]]:
+    own = Sheet.objects.filter(annotator=user_id, entry__round=round_id).values("annotator")
+    counted = own.annotate(number=Count("pk", filter=Q(pk__lte=sheet_id)), total=Count("pk"))
+    return counted.values_list("number", "total")
+
+
 def sheet_json(sheet: Sheet) -> dict[str, Any]:
     round = sheet.entry.round
-    own = Sheet.objects.filter(annotator_id=sheet.annotator_id, entry__round=round)
-    others = own.filter(IS_PENDING).exclude(pk=sheet.pk)
+    whose = (sheet.pk, sheet.annotator_id, round.pk)
     with snapshot():
-        sheet = Sheet.objects.select_related("entry__document", "entry__round__project").get(pk=sheet.pk)
-        terms = load_terms(sheet.pk)
-        remarks = list(sheet.remarks.order_by("pk").values_list("words", flat=True))
-        upcoming = list(
-            others.order_by(LessThan(F("pk"), sheet.pk).asc(), "pk").values_list("pk", flat=True)[:AHEAD]
-        )
-        place = own.aggregate(number=Count("pk", filter=Q(pk__lte=sheet.pk)), total=Count("pk"))
+        if not (found := _with_text(sheet.pk)):
+            raise Http404("This sheet was taken back by an admin.")
+        sheet, terms = found[0], load_terms(sheet.pk)
+        remarks = [words for (words,) in _remarks(sheet.pk)]
+        upcoming = [pk for (pk,) in _upcoming(*whose)]
+        [(number, total)] = _place(*whose)
     names = round.scheme.names
     return text_json(sheet.entry.document) | {
         "id": sheet.pk,
@@ -101,5 +124,6 @@ def sheet_json(sheet: Sheet) -> dict[str, Any]:
         "displaced": [term.to_json(uid, names) for uid, term in terms.items() if term.displaced],
         "remarks": remarks,
         "upcoming": upcoming,
-        **place,
+        "number": number,
+        "total": total,
     }

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_safe
 
 from accounts.views import signed_in
 from annotate.blindness import own_sheet, pending_sheets
-from annotate.correcting import may_correct
+from annotate.correcting import may_correct_own
 from annotate.documents import linked_position
 from annotate.news import guideline_news
 from annotate.queue import FILTERS, own_sheets, progress, sheet_json, where_left_off, with_flags
@@ -65,7 +65,7 @@ def workbench(request: HttpRequest, sheet_id: int) -> HttpResponse:
         "sheet": sheet_json(sheet),
         "scheme": round.scheme.to_json(),
         "at": linked_position(request, sheet.entry.document) if "at" in request.GET else None,
-        "mayCorrect": may_correct(access, sheet.entry.document_id),
+        "mayCorrect": may_correct_own(access),
     }
     return show(
         request,

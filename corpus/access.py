@@ -14,6 +14,7 @@ from django.shortcuts import render
 from accounts.models import User
 from accounts.views import page_methods, signed_in
 from corpus.models import Member, Project, Role
+from corpus.prepared import prepared
 from corpus.projects import Archived, project_named
 from corpus.read_only import is_writing
 
@@ -57,8 +58,13 @@ class Access:
             )
 
 
+@prepared
+def _roles(user_id: int, project_id: int) -> QuerySet[Member, tuple[Any]]:
+    return Member.objects.filter(project=project_id, user=user_id).values_list("roles")
+
+
 def roles_of(user: User, project: Project) -> frozenset[str]:
-    roles = Member.objects.filter(project=project, user=user).values_list("roles", flat=True).first() or []
+    roles = [role for (held,) in _roles(user.pk, project.pk) for role in held]
     return frozenset([*roles, Role.ADMIN.value] if user.is_superuser else roles)
 
 

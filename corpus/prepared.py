@@ -4,6 +4,7 @@ The ORM takes ten times as long to build a small query as the database takes to 
 written as query sets, so that a rule has one wording and works on both databases.
 """
 
+import re
 from collections.abc import Callable, Sequence
 from datetime import datetime
 from functools import cache, lru_cache
@@ -22,6 +23,7 @@ _FIELDS: dict[type, "models.Field[Any, Any]"] = {
     UUID: models.UUIDField(),
     datetime: models.DateTimeField(),
 }
+_CONVERTED = (models.JSONField, models.UUIDField, models.DateField)
 
 
 class _Slot(models.Expression):
@@ -33,6 +35,32 @@ class _Slot(models.Expression):
 
     def as_sql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
         return "%s", [self]
+
+
+def _stored(field: Any, value: Any, connection: Any) -> Any:
+    is_as_stored = type(value) in (int, str, bool) and not isinstance(field, _CONVERTED)
+    return value if is_as_stored else field.get_db_prep_save(value, connection)
+
+
+def _execute(connection: Any, sql: str, *rows: Sequence[Any]) -> list[Any]:
+    """Once for each row of values. Django's cursors cost more than SQLite does, so they serve only to log."""
+    if connection.vendor == "sqlite" and connection.connection and not connection.queries_logged:
+        connection.validate_no_broken_transaction()
+        with connection.wrap_database_errors:
+            if len(rows) == 1:
+                return list(connection.connection.execute(_for_sqlite(sql), rows[0]))
+            return list(connection.connection.executemany(_for_sqlite(sql), rows))
+    with connection.cursor() as cursor:
+        if len(rows) == 1:
+            cursor.execute(sql, rows[0])
+        else:
+            cursor.executemany(sql, rows)
+        return list(cursor.fetchall()) if cursor.description else []
+
+
+@cache
+def _for_sqlite(sql: str) -> str:
+    return re.sub("%(.)", lambda mark: "?" if mark[1] == "s" else mark[1], sql)
 
 
 class _Compiled:
@@ -50,14 +78,12 @@ class _Compiled:
     def run(self, arguments: Sequence[Argument]) -> list[Any]:
         connection = connections[DEFAULT_DB_ALIAS]
         values = [
-            each.output_field.get_db_prep_value(arguments[each.position], connection)
+            _stored(each.output_field, arguments[each.position], connection)
             if isinstance(each, _Slot)
             else each
             for each in self.parameters
         ]
-        with connection.cursor() as cursor:
-            cursor.execute(self.sql, values)
-            rows = [list(row) for row in cursor.fetchall()]
+        rows = [list(row) for row in _execute(connection, self.sql, values)]
         for index, (converters, column) in self.converters.items():
             for convert in converters:
                 for row in rows:
@@ -96,9 +122,8 @@ def insert(objects: Sequence[models.Model]) -> None:
     if objects:
         statement, fields = _insertion(type(objects[0]))
         connection = connections[DEFAULT_DB_ALIAS]
-        rows = [[f.get_db_prep_save(f.pre_save(each, True), connection) for f in fields] for each in objects]
-        with connection.cursor() as cursor:
-            cursor.executemany(statement, rows)
+        rows = [[_stored(f, f.pre_save(each, True), connection) for f in fields] for each in objects]
+        _execute(connection, statement, *rows)
 
 
 def update(model: type[models.Model], where: dict[str, Any], **values: Any) -> None:
@@ -106,8 +131,7 @@ def update(model: type[models.Model], where: dict[str, Any], **values: Any) -> N
     statement, fields = _updating(model, tuple(values), tuple(where))
     connection = connections[DEFAULT_DB_ALIAS]
     pairs = zip(fields, [*values.values(), *where.values()], strict=True)
-    with connection.cursor() as cursor:
-        cursor.execute(statement, [field.get_db_prep_save(value, connection) for field, value in pairs])
+    _execute(connection, statement, [_stored(field, value, connection) for field, value in pairs])
 
 
 @cache

@@ -21,8 +21,8 @@ from corpus.formats.output import File
 from corpus.formats.reading import Progress, silently
 from corpus.projects import slug_of
 from exchange.exporting import Selection, select_everybody, select_records
+from exchange.leftovers import EXPORTS
 from exchange.saving import write_zip
-from exchange.uploads import EXPORTS
 from jobs.models import Job
 from jobs.queueing import enqueue
 

@@ -9,11 +9,12 @@ from corpus.formats.reading import Progress
 from corpus.models import Role
 from corpus.projects import find_project
 from exchange.importing import import_reading
+from exchange.leftovers import discard_abandoned
 from exchange.ordering import Order, store_export
 from exchange.owners import as_owner
 from exchange.previewing import preview
 from exchange.releases.arriving import Arrival
-from exchange.uploads import Upload, discard_abandoned
+from exchange.uploads import Upload
 from jobs.models import Job
 from jobs.running import JobFailed
 

@@ -2,16 +2,13 @@
 
 import uuid
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import asdict, dataclass, field
-from datetime import timedelta
 from functools import partial
 from typing import Any, Self
 
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import UploadedFile
 from django.db.models import QuerySet
-from django.utils import timezone
 
 from corpus.access import Access
 from corpus.formats.choices import Choices
@@ -19,14 +16,10 @@ from corpus.formats.finding import Files
 from corpus.formats.reading import Progress, Reading, read_files
 from exchange.import_plan import Options
 from exchange.importing import keys_for
+from exchange.leftovers import UPLOADS
 from jobs.models import Job
 from jobs.queueing import enqueue
 from language.codes import DEFAULT_LANGUAGE
-
-KEPT_FOR = timedelta(days=1)
-
-EXPORTS = "exports"
-_FOLDER = "uploads"
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +56,7 @@ class Upload:
 
 
 def keep_files(access: Access, files: Sequence[UploadedFile], options: Options, language: str) -> Upload:
-    stored = [default_storage.save(f"{_FOLDER}/{uuid.uuid4().hex}", file) for file in files]
+    stored = [default_storage.save(f"{UPLOADS}/{uuid.uuid4().hex}", file) for file in files]
     return Upload(access.project.slug, [file.name or "" for file in files], stored, options, language)
 
 
@@ -75,17 +68,6 @@ def queue_upload(access: Access, upload: Upload) -> Job:
 def discard(upload: Upload) -> None:
     for name in upload.stored:
         default_storage.delete(name)
-
-
-def discard_abandoned() -> None:
-    """Delete the uploads that nobody has imported in time, and the exports of the day before."""
-    waiting = Job.objects.filter(kind="import", state__in=Job.UNFINISHED)
-    in_use = {name for job in waiting for name in Upload.of(job).stored}
-    for folder in filter(default_storage.exists, (_FOLDER, EXPORTS)):
-        for name in {f"{folder}/{file}" for file in default_storage.listdir(folder)[1]} - in_use:
-            with suppress(FileNotFoundError):  # Another process may be at it too.
-                if default_storage.get_modified_time(name) < timezone.now() - KEPT_FOR:
-                    default_storage.delete(name)
 
 
 def import_jobs(access: Access) -> QuerySet[Job]:

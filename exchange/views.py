@@ -27,9 +27,10 @@ from corpus.models import Role
 from corpus.team import members_with
 from exchange.forms import ExportForm, ImportForm, PreviewForm, asked_id
 from exchange.importing import round_to_be
+from exchange.leftovers import KEPT_FOR
 from exchange.ordering import export_jobs, open_export, queue_export
 from exchange.saving import write_zip
-from exchange.uploads import KEPT_FOR, Upload, discard, import_jobs, keep_files, queue_upload
+from exchange.uploads import Upload, discard, import_jobs, keep_files, queue_upload
 from jobs.models import Job
 
 

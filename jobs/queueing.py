@@ -3,12 +3,16 @@
 import logging
 from collections.abc import Sequence
 from functools import partial
+from pathlib import Path
 from typing import Any
 
+from django.conf import settings
 from django.db import transaction
 
 from accounts.models import User
+from jobs.mailbox import put_task
 from jobs.models import Job
+from jobs.presence import uses_redis
 
 logger = logging.getLogger(__name__)
 
@@ -21,11 +25,18 @@ def enqueue(
     return job
 
 
-def send(job_id: int) -> None:
-    from jobs.celery import run_job  # Here, so that commands and idle web processes do without Celery.
+def deliver(job_id: int) -> None:
+    if uses_redis():
+        from jobs.celery import run_job  # Here, so that commands and idle web processes do without Celery.
 
-    try:
         run_job.delay(job_id)
+    else:
+        put_task(Path(settings.CELERY_BROKER_TRANSPORT_OPTIONS["data_folder_out"]), "run_job", job_id)
+
+
+def send(job_id: int) -> None:
+    try:
+        deliver(job_id)
     except Exception as error:
         # Each broker fails in its own way. The row is stored, so the sweep will send it again.
         logger.warning("Job %s waits, because the broker cannot be reached: %s", job_id, error)

@@ -1,9 +1,10 @@
-"""Rules for every request and response. Saving a term passes through all of them, so they do little."""
+"""Rules for every request and response."""
 
 import logging
 import re
 from time import perf_counter
 
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.middleware.gzip import GZipMiddleware
 
@@ -12,6 +13,7 @@ from termsmith.arrival import Handler
 from termsmith.error_pages import Problem, answer
 from termsmith.failures import explained
 from termsmith.log_lines import SECRET_PATHS
+from termsmith.within import allowed_within
 
 logger = logging.getLogger(__name__)
 
@@ -30,7 +32,7 @@ def protective_headers(get_response: Handler) -> Handler:
         headers = response.headers
         # A chart says for itself what it may load, since its style sheet is inside it.
         own = headers.get("Content-Security-Policy")
-        headers["Content-Security-Policy"] = f"{own}; {_CONFINED}" if own else POLICY
+        headers["Content-Security-Policy"] = f"{own}; {_CONFINED}" if own else _policy(request)
         # At a shared computer, the Back button must not show the last person's terms.
         headers.setdefault("Cache-Control", "no-store")
         if request.path.startswith(SECRET_PATHS):
@@ -41,6 +43,13 @@ def protective_headers(get_response: Handler) -> Handler:
     return middleware
 
 
+def _policy(request: HttpRequest) -> str:
+    policy = POLICY
+    for kind, source in allowed_within(request).items():
+        policy = policy.replace(f"{kind}-src", f"{kind}-src {source}")
+    return policy
+
+
 def request_log(get_response: Handler) -> Handler:
     """Failed and slow requests, or at DEBUG all. Never the query, which holds what people search for."""
 
@@ -49,14 +58,18 @@ def request_log(get_response: Handler) -> Handler:
         response = get_response(request)
         if response.status_code == 500:
             return explained(request, response)
-        seconds = perf_counter() - started
-        level = logging.INFO if seconds >= SLOW_SECONDS else logging.DEBUG
-        if logger.isEnabledFor(level):
-            facts = (request.method, request.path, request.META.get("REMOTE_ADDR"), response.status_code)
-            logger.log(level, "%s %s from %s: %d in %.0f ms", *facts, seconds * 1000)
+        log_request(
+            started, request.method, request.path, request.META.get("REMOTE_ADDR"), response.status_code
+        )
         return response
 
     return middleware
+
+
+def log_request(started: float, method: str | None, path: str, client: str | None, status: int) -> None:
+    seconds = perf_counter() - started
+    level = logging.INFO if seconds >= SLOW_SECONDS else logging.DEBUG
+    logger.log(level, "%s %s from %s: %d in %.0f ms", method, path, client, status, seconds * 1000)
 
 
 class CompressText(GZipMiddleware):
@@ -64,7 +77,9 @@ class CompressText(GZipMiddleware):
 
     def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
         is_whole_text = response.status_code != 206 and _TEXT.match(response.get("Content-Type", ""))
-        return super().process_response(request, response) if is_whole_text else response
+        # On one's own machine, packing takes longer than sending.
+        is_local = not settings.PROXIES and request.META.get("REMOTE_ADDR") in ("127.0.0.1", "::1")
+        return super().process_response(request, response) if is_whole_text and not is_local else response
 
 
 def request_limits(get_response: Handler) -> Handler:

@@ -3,8 +3,9 @@
 import logging
 import os
 
+import django
 from django.conf import settings
-from django.core.wsgi import get_wsgi_application
+from django.utils.module_loading import import_string
 
 from termsmith import __version__
 
@@ -26,5 +27,6 @@ def _log_start() -> None:
 
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "termsmith.settings")
-application = get_wsgi_application()
+django.setup(set_prefix=False)
+application = import_string("termsmith.shortcut.Application")()
 _log_start()

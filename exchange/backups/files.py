@@ -19,7 +19,7 @@ KEPT = "backups"
 
 def stored_names(folder: str = "") -> Iterator[str]:
     """All but the kept backups, exports and hidden files."""
-    from exchange.uploads import EXPORTS  # Here, since a restore loads this module before Django is set up.
+    from exchange.leftovers import EXPORTS  # Here, since a restore loads this module before Django is set up.
 
     try:
         folders, files = default_storage.listdir(folder)

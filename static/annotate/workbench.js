@@ -226,3 +226,5 @@ if (at !== null && sheet.blocks.length) {
 }
 alwaysShowSaving();
 show(desk);
+// The text gets the first frame to itself.
+requestAnimationFrame(() => requestAnimationFrame(() => byId("beside").classList.remove("later")));

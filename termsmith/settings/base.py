@@ -33,7 +33,6 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "termsmith.middleware.protective_headers",
     "termsmith.middleware.request_log",
-    "annotate.turns.saves_in_turn",
     "termsmith.arrival.check_arrival",
     "django.middleware.security.SecurityMiddleware",
     "termsmith.middleware.CompressText",
@@ -63,6 +62,7 @@ TEMPLATES = [
                 "django.contrib.humanize.templatetags.humanize",
                 "django.templatetags.static",
                 "termsmith.modules",
+                "termsmith.within",
             ],
         },
     }

@@ -18,6 +18,6 @@ JOB_SOURCES = [
     "adjudicate.index.upkeep.refresh_indexes",
     "adjudicate.reporting.refreshing.refresh_reports",
     "adjudicate.consistency.digests.refresh_digests",
-    "exchange.uploads.discard_abandoned",
+    "exchange.leftovers.discard_abandoned",
     "accounts.tidying.discard_expired",
 ]

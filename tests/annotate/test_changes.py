@@ -251,7 +251,7 @@ def test_a_batch_of_new_terms_takes_as_many_queries_however_long(
     client.force_login(sheet.annotator)
     starts = range(4 * number, 9 * number, 5)
     body = {"revision": 0, "changes": [add(start, start + 4, id=uuid4()) for start in starts]}
-    with django_assert_num_queries(14):
+    with django_assert_num_queries(11 if connection.vendor == "sqlite" else 13):
         client.post(f"/api/v1/sheets/{sheet.pk}/changes/", body, "application/json")
     assert sheet.terms.count() == 2 * number
 

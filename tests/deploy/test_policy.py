@@ -1,6 +1,8 @@
 """The content security policy is on every response, pages live within it, and nothing names another host."""
 
+import base64
 import gzip
+import hashlib
 import re
 from urllib.parse import urlsplit
 
@@ -22,12 +24,25 @@ ANOTHER_HOST = re.compile(r"""\b(?:https?|wss?|ftp):/|(?:["'`(=]|@import )\s*//\
 NAMESPACE = re.compile(r"http://www\.w3\.org/\d{4}/\w+")
 
 
+def within(response):
+    """The scripts and styles inside a page."""
+    if not response.get("Content-Type", "").startswith("text/html") or not response.content.strip():
+        return []
+    page = lxml.html.fromstring(response.content.decode())
+    return page.xpath("//script[not(@src)][not(@type='application/json')] | //style")
+
+
+def named(element):
+    return f"'sha256-{base64.b64encode(hashlib.sha256(element.text.encode()).digest()).decode()}'"
+
+
 def looseness(response):
     """What its policy allows beyond our own files. Only a picture may carry its style inside it."""
     directives = [each.split() for each in response.get("Content-Security-Policy", "").split(";") if each]
     found = {f"{name} {source}" for name, *sources in directives for source in sources}
     is_picture = response.get("Content-Type", "").startswith("image/svg")
     allowed = {"style-src 'unsafe-inline'"} if is_picture else set()
+    allowed |= {f"{element.tag}-src {named(element)}" for element in within(response)}
     needed = {"default-src 'none'", "base-uri 'none'", "frame-ancestors 'none'", "form-action 'self'"}
     loose = [each for each in found - allowed if not each.endswith((" 'self'", " 'none'"))]
     return loose + [f"no {each}" for each in needed - found]
@@ -38,11 +53,13 @@ def breaches(response):
     if not response.get("Content-Type", "").startswith("text/html") or not response.content.strip():
         return []
     page = lxml.html.fromstring(response.content)
-    inline = "//script[not(@src)][not(@type='application/json')] | //style | //*[@style]"
+    unnamed = [
+        each.tag for each in within(response) if named(each) not in response["Content-Security-Policy"]
+    ]
     handlers = "//*[@*[starts-with(name(), 'on') or starts-with(name(), 'hx-on')]]"
     loaded = page.xpath("//@src | //link/@href | //form/@action | //@hx-get | //@hx-post")
     foreign = [address for address in loaded if urlsplit(address).scheme or urlsplit(address).netloc]
-    return [each.tag for each in page.xpath(f"{inline} | {handlers}")] + foreign
+    return [each.tag for each in page.xpath(f"//*[@style] | {handlers}")] + unnamed + foreign
 
 
 @pytest.mark.once
@@ -117,6 +134,6 @@ def test_every_route_with_a_secret_is_among_those_that_the_logs_hide():
 def test_only_whole_texts_are_compressed(rf, kind, status, is_compressed):
     content = b"term " * 1000
     middleware = CompressText(lambda request: HttpResponse(content, kind, status))
-    response = middleware(rf.get("/", headers={"Accept-Encoding": "gzip"}))
+    response = middleware(rf.get("/", headers={"Accept-Encoding": "gzip"}, REMOTE_ADDR="192.0.2.7"))
     assert response.has_header("Content-Encoding") == is_compressed
     assert (gzip.decompress(response.content) if is_compressed else response.content) == content

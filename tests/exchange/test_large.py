@@ -14,6 +14,7 @@ from corpus.formats import writing
 from corpus.formats.table import WRITERS
 from exchange import ordering
 from exchange.exporting import select_everybody, select_records
+from exchange.leftovers import discard_abandoned
 from exchange.models import Release
 from exchange.releases import contrasting
 from exchange.releases.edition import Edition
@@ -22,7 +23,6 @@ from exchange.releases.layout import release_files
 from exchange.releases.publishing import make_release
 from exchange.releases.shelf import packed
 from exchange.saving import save, write_zip
-from exchange.uploads import discard_abandoned
 from jobs.models import Job
 from jobs.running import run
 

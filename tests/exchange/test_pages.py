@@ -9,7 +9,8 @@ from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from accounts.models import User
-from exchange.uploads import KEPT_FOR, Upload, discard_abandoned
+from exchange.leftovers import KEPT_FOR, discard_abandoned
+from exchange.uploads import Upload
 from jobs.models import Job
 from jobs.running import run
 from tests.formats.samples import WRITTEN, doccano, lines

@@ -1,7 +1,6 @@
 import pytest
 
 from jobs import running, sweeping
-from jobs.celery import run_job
 from jobs.models import Job
 
 
@@ -20,7 +19,7 @@ def job_that(monkeypatch):
 def sent(monkeypatch):
     """The ids that the broker was given."""
     ids = []
-    monkeypatch.setattr(run_job, "delay", ids.append)
+    monkeypatch.setattr("jobs.queueing.deliver", ids.append)
     return ids
 
 
