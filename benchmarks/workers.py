@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 
 JOBS = 8
 RUNS = 3
+# One batch of reports is over in a few seconds.
+REPORT_BATCHES = 4
 AIM = 1.7
 
 
@@ -81,7 +83,8 @@ def one_run(setup: Setup, workers: int, name: str, files: Mapping[str, bytes]) -
     seconds = {"imports": seconds_for(lambda: imports("annotator1"))}
     seconds_for(lambda: imports("annotator2"))
     until("the workers are idle", _are_idle)
-    seconds["reports"] = seconds_for(reports)
+    seconds_for(reports)  # Each process loads numpy for its first.
+    seconds["reports"] = sum(seconds_for(reports) for _ in range(REPORT_BATCHES)) / REPORT_BATCHES
     until("the workers are idle", _are_idle)
     for service in services:
         service.stop()

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.db import connection, transaction
 from django.db.models import Count, F, Q, QuerySet, Sum
+from django.db.models.functions import Coalesce
 
 from adjudicate.copying import copy_rows
 from adjudicate.discussion import comments_on
@@ -12,7 +13,7 @@ from adjudicate.gold import load_cases
 from adjudicate.index.agreed import Agreed, agreed_among, agreed_in, set_holding
 from adjudicate.index.rows import Rows, tally
 from adjudicate.models import Likeness, Listed, Mention, Tally
-from annotate.models import Round, RoundDocument
+from annotate.models import Change, Round, RoundDocument
 from corpus.database import batches
 from corpus.formats.reading import Progress, silently
 from jobs.models import Job
@@ -20,6 +21,8 @@ from jobs.queueing import enqueue
 
 # A page indexes up to this many documents itself. More take a job.
 AT_ONCE = 400
+_RECENT_CHANGES = 300
+_SEARCHED_WHOLE = 5000
 _MODELS = (Likeness, Listed, Mention, Tally)
 
 
@@ -70,9 +73,18 @@ def _ids_behind(round: Round) -> list[int]:
     """No tally is ever ahead, so equal sums of versions spare the join. The tallies' is taken first."""
     indexed = Tally.objects.filter(round=round).aggregate(versions=Sum("version", default=0))
     entries = RoundDocument.with_excluded.filter(round=round)
-    now = entries.aggregate(versions=Sum("version", default=0), left_out=Count("pk", filter=~Q(excluded="")))
+    now = entries.aggregate(
+        versions=Sum("version", default=0), size=Count("pk"), left_out=Count("pk", filter=~Q(excluded=""))
+    )
     if now["versions"] == indexed["versions"]:
         entries = entries.exclude(excluded="") if now["left_out"] else entries.none()
+    elif not now["left_out"] and now["size"] > _SEARCHED_WHOLE:
+        # Mostly it is the sheets that were changed last, and then they make up the whole difference.
+        lately = Change.objects.order_by("-pk").values_list("sheet__entry", flat=True)[:_RECENT_CHANGES]
+        gap = F("version") - Coalesce("tally__version", 0)
+        gaps = dict(behind(entries.filter(pk__in=set(lately))).values_list("pk", gap))
+        if sum(gaps.values()) == now["versions"] - indexed["versions"]:
+            return sorted(gaps)
     # Without a limit or an order, which would lead PostgreSQL to look up the tallies one by one.
     return sorted(behind(entries).values_list("pk", flat=True))
 

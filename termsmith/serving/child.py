@@ -1,5 +1,6 @@
 """A child of the supervisor: `prepare URL [--demo]`, `web ADDRESS PORT PROCESSES` or `worker`."""
 
+import gc
 import os
 import signal
 import sys
@@ -43,7 +44,12 @@ def _load_application(name: str) -> Any:
     import_module("rest_framework.compat")
     for module in unused:
         del sys.modules[module]
-    return resolve_name(name)
+    application = resolve_name(name)
+    # A long list makes many objects and few cycles. By default, looking for those takes a fifth of its time.
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(20_000)
+    return application
 
 
 def _run_web(address: str, port: int, processes: int) -> None:

@@ -118,3 +118,19 @@ def test_queries_do_not_grow_with_documents_annotators_decisions_or_corrections(
         return len(captured)
 
     assert queries(2, {"ann": ANN, "bo": BO}) == queries(30, {"ann": ANN, "bo": BO, "cy": BO, "di": ANN})
+
+
+@pytest.mark.parametrize("is_decided_too", [False, True])
+def test_a_large_round_finds_all_that_is_behind_whether_or_not_a_sheet_changed(
+    team, monkeypatch, is_decided_too
+):
+    monkeypatch.setattr("adjudicate.index.building._SEARCHED_WHOLE", 0)
+    monkeypatch.setattr("adjudicate.index.building._RECENT_CHANGES", 1)
+    desk = Desk(team, "d1", ann=ANN, bo=BO)
+    team.finished("ann", "d2", ANN)
+    sheet = team.assigned("bo", "d2", BO)
+    assert totals(tallied(team))["open"] == 3
+    if is_decided_too:
+        desk.decide("", 1)
+    change(sheet, {"op": "finish"})
+    assert totals(tallied(team))["open"] == 6 - is_decided_too
