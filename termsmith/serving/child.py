@@ -10,6 +10,8 @@ from importlib import import_module
 from pkgutil import resolve_name
 from typing import Any
 
+from termsmith.serving.resting import tidy_when_resting
+
 _GRACE_SECONDS = 3
 _WEB_THREADS = 8
 
@@ -49,6 +51,7 @@ def _load_application(name: str) -> Any:
     gc.collect()
     gc.freeze()
     gc.set_threshold(20_000)
+    tidy_when_resting()
     return application
 
 
@@ -78,6 +81,7 @@ def _run_worker() -> None:
 
     # Its log goes to standard error. Standard output would only get Celery's farewell.
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    tidy_when_resting()
     work(2, __version__, keeps_processes=False)
 
 

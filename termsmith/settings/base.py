@@ -28,6 +28,7 @@ INSTALLED_APPS = [
     "corpus",
     "annotate",
     "adjudicate",
+    "terminology",
     "exchange",
 ]
 MIDDLEWARE = [

@@ -10,7 +10,17 @@ from termsmith.settings.network import SITE_URL
 _LEVEL = os.environ.get("TERMSMITH_LOG_LEVEL", "").strip().upper() or ("INFO" if SITE_URL else "WARNING")
 if _LEVEL not in ("DEBUG", "INFO", "WARNING", "ERROR"):
     raise BadSetting("TERMSMITH_LOG_LEVEL must be debug, info, warning or error.")
-_PACKAGES = ("termsmith", "exchange", "adjudicate", "annotate", "corpus", "language", "jobs", "accounts")
+_PACKAGES = (
+    "termsmith",
+    "exchange",
+    "terminology",
+    "adjudicate",
+    "annotate",
+    "corpus",
+    "language",
+    "jobs",
+    "accounts",
+)
 
 LOGGING = {
     "version": 1,

@@ -1,0 +1,1 @@
+"""Candidates, variants, reference term lists, evaluation and suggestions."""

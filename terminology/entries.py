@@ -1,0 +1,84 @@
+"""What a term list says of a term: Table 6 of the TTC paper. A candidate is the same with its scores."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any, Self
+
+Json = dict[str, Any]
+
+KINDS = ("single word", "compound", "multi-word")
+ORIGINS = ("native", "neoclassical")
+VARIANT_TYPES = ("graphical", "morphological", "syntactic", "abbreviation", "paradigmatic")
+LEMMA_CHARACTERS = 200
+
+
+def commonest(forms: Mapping[str, int]) -> str:
+    return max(forms, key=forms.__getitem__, default="")
+
+
+@dataclass(slots=True)
+class Variant:
+    lemma: str
+    type: str
+    is_synonym: bool = True
+    forms: dict[str, int] = field(default_factory=dict)
+
+    @property
+    def frequency(self) -> int:
+        return sum(self.forms.values())
+
+    @property
+    def form(self) -> str:
+        return commonest(self.forms)
+
+
+@dataclass(slots=True)
+class Entry:
+    """`forms` count the inflected forms, the most frequent first. `parts` are those of a compound."""
+
+    lemma: str
+    kind: str = ""
+    pattern: str = ""
+    morphology: str = ""
+    origin: str = ""
+    forms: dict[str, int] = field(default_factory=dict)
+    parts: list[str] = field(default_factory=list)
+    variants: list[Variant] = field(default_factory=list)
+    collocations: list[str] = field(default_factory=list)
+    note: str = ""
+
+    @property
+    def frequency(self) -> int:
+        return sum(self.forms.values())
+
+    @property
+    def form(self) -> str:
+        """The most frequent one."""
+        return commonest(self.forms)
+
+    @property
+    def form_frequency(self) -> int:
+        return max(self.forms.values(), default=0)
+
+    def to_json(self) -> Json:
+        """Forms go as pairs, since a database's JSON forgets the order of keys."""
+        variants = [[v.lemma, v.type, v.is_synonym, list(v.forms.items())] for v in self.variants]
+        plain = {each.name: getattr(self, each.name) for each in fields(self)}
+        return plain | {"forms": list(self.forms.items()), "variants": variants}
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> Self:
+        known = {each.name: data[each.name] for each in fields(cls) if each.name in data}
+        variants = [Variant(v[0], v[1], v[2], dict(v[3])) for v in data.get("variants", ())]
+        return cls(**known | {"forms": dict(data.get("forms", ())), "variants": variants})
+
+
+@dataclass(slots=True)
+class Candidate(Entry):
+    score: float = 0.0
+    weirdness: float = 0.0
+    c_value: float = 0.0
+    variant_of: str = ""
+    variant_type: str = ""
+    # The numbers of the first sentences that have it.
+    places: list[int] = field(default_factory=list)

@@ -1,0 +1,113 @@
+"""Putting what was counted into the words of a term list."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache, reduce
+
+from language.profiles import Profile
+from language.roots import is_neoclassical
+from language.words import joined
+from terminology.entries import KINDS, ORIGINS, Candidate, Variant
+from terminology.extraction.compounds import Splitter
+from terminology.extraction.counting import PLACES, Type
+from terminology.extraction.grouping import Group, Lemmas, inner_spans
+from terminology.extraction.lexicon import Lexicon
+from terminology.extraction.variants import Link
+
+COLLOCATIONS = 5
+# A frequent word has hundreds of coordinated and extended forms.
+MOST_VARIANTS = 20
+
+_MULTEXT = {
+    "NOUN": "Nc",
+    "PROPN": "Np",
+    "ADJ": "A",
+    "PTCP": "Vmp",
+    "VERB": "V",
+    "ADV": "R",
+    "ADP": "S",
+    "DET": "D",
+}
+
+
+def multext(tag: str, morphology: str) -> str:
+    """A noun's has its gender, number and case, as "Ncfs-" has for a feminine singular."""
+    short = _MULTEXT.get(tag) or {"CCONJ": "C", "NUM": "M", "PRON": "P", "PART": "Q"}.get(tag, "X")
+    return short + morphology if tag in ("NOUN", "PROPN") else short
+
+
+def likeliest_morphology(readings: Iterable[tuple[str, int]]) -> str:
+    """Gender shows only here and there, so any sign of it counts."""
+    features = [Counter[str](), Counter[str](), Counter[str]()]
+    for morphology, times in readings:
+        for counts, letter in zip(features, morphology, strict=True):
+            counts[letter] += times
+    del features[0]["-"]
+    return "".join(counts.most_common(1)[0][0] if counts else "-" for counts in features)
+
+
+class Describer:
+    def __init__(
+        self, groups: Mapping[Lemmas, Group], lexicon: Lexicon, splitter: Splitter, links: Sequence[Link]
+    ) -> None:
+        self.lexicon, self.splitter = lexicon, splitter
+        self.profile: Profile = splitter.profile
+        self._variants: dict[Group, list[Link]] = defaultdict(list)
+        self._bases = {link.variant: link for link in links}
+        for link in sorted(
+            links, key=lambda link: (not link.is_synonym, -link.variant.times, link.variant.lemmas)
+        ):
+            self._variants[link.base].append(link)
+        self._around: dict[Lemmas, list[Group]] = defaultdict(list)
+        frequent = (
+            group for group in groups.values() if group.times > 1 and group.whole and not group.is_variant
+        )
+        for group in sorted(frequent, key=lambda group: (-group.whole, group.lemmas)):
+            for inner in dict.fromkeys(inner_spans(group.lemmas)):
+                if inner in groups and len(self._around[inner]) < COLLOCATIONS:
+                    self._around[inner].append(group)
+        self._morphology, self._is_neoclassical = cache(self._morphology_of), cache(self._has_roots)
+
+    def candidate(self, group: Group) -> Candidate:
+        words, link = group.words, self._bases.get(group)
+        parts = self._parts(group) if len(words) == 1 else []
+        return Candidate(
+            self._lemma(group),
+            KINDS[2 if len(words) > 1 else bool(parts)],
+            " ".join([word.tag for word in words]),
+            " ".join(map(self._morphology, words)),
+            ORIGINS[any(map(self._is_neoclassical, group.content))],
+            self._forms(group),
+            parts,
+            [
+                Variant(self._lemma(each.variant), each.type, each.is_synonym, self._forms(each.variant))
+                for each in self._variants.get(group, [])[:MOST_VARIANTS]
+            ],
+            [next(iter(self._forms(each))) for each in self._around.get(group.lemmas, ())],
+            score=float(f"{group.score:.6g}"),
+            weirdness=float(f"{group.weirdness:.4g}"),
+            c_value=round(group.c_value, 2),
+            variant_of=self._lemma(link.base) if link else "",
+            places=sorted(set(group.places))[:PLACES],
+            variant_type=link.type if link else "",
+        )
+
+    def _lemma(self, group: Group) -> str:
+        return reduce(joined, [self.lexicon.spelt[word] for word in group.words])
+
+    def _forms(self, group: Group) -> dict[str, int]:
+        return {reduce(joined, map(self.lexicon.written, phrase)): times for phrase, times in group.phrases}
+
+    def _parts(self, group: Group) -> list[str]:
+        parts = self.splitter.parts(group.lemmas[0])
+        is_noun = self.lexicon.as_noun if self.profile.capitalises_nouns else Counter[str]()
+        return [part.capitalize() if is_noun[part] else part for part in parts] if len(parts) > 1 else []
+
+    def _morphology_of(self, word: Type) -> str:
+        readings = ((morphology, times) for (_, morphology), times in word.readings.items())
+        return multext(word.tag, likeliest_morphology(readings))
+
+    def _has_roots(self, lemma: str) -> bool:
+        return any(
+            is_neoclassical(part, self.lexicon.is_known) for part in (lemma, *self.splitter.parts(lemma))
+        )

@@ -1,0 +1,96 @@
+"""The phrases of a corpus, gathered under their lemmas."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from operator import ne
+
+from language.profiles import Profile
+from language.words import CONTENT, is_unspaced
+from terminology.extraction.counting import Census, Count, Type
+from terminology.extraction.lexicon import Lexicon
+
+Lemmas = tuple[str, ...]
+Phrase = tuple[Type, ...]
+
+
+@dataclass(slots=True, eq=False)
+class Group:
+    """`phrases` are its forms with their counts, the most frequent first."""
+
+    lemmas: Lemmas
+    phrases: list[tuple[Phrase, int]]
+    times: int = 0
+    whole: int = 0
+    headed: int = 0
+    # Whether it has only a variant's pattern, and so is no candidate of its own.
+    is_variant: bool = True
+    places: tuple[int, ...] = ()
+    score: float = 0.0
+    weirdness: float = 0.0
+    c_value: float = 0.0
+
+    @property
+    def words(self) -> Phrase:
+        return self.phrases[0][0]
+
+    @property
+    def content(self) -> list[str]:
+        return [lemma for lemma, word in zip(self.lemmas, self.words, strict=True) if word.tag in CONTENT]
+
+    def head_at(self, profile: Profile) -> int:
+        """The first noun, or where nouns stack up in front, the last before a preposition."""
+        tags = [word.tag for word in self.words]
+        nouns = [index for index, tag in enumerate(tags) if tag in ("NOUN", "PROPN")]
+        if profile.stacks_nouns:
+            return (tags.index("ADP") or len(tags)) - 1 if "ADP" in tags else len(tags) - 1
+        return nouns[0] if nouns else 0
+
+
+def grouped(census: Census, lexicon: Lexicon) -> dict[Lemmas, Group]:
+    """Empties the census of its phrases, whose memory is needed."""
+    groups: dict[Lemmas, Group] = {}
+    for phrase, count in _by_form(census):
+        lemmas = tuple([lexicon.lemmas[word] for word in phrase])
+        if len(lemmas) == 1 and len(lemmas[0]) == 1 and is_unspaced(lemmas[0]):
+            continue
+        group = groups.get(lemmas) or groups.setdefault(lemmas, Group(lemmas, []))
+        group.phrases.append((phrase, count.times))
+        group.times += count.times
+        group.whole += count.whole
+        group.headed += count.headed
+        group.places += count.places
+        group.is_variant &= count.is_variant
+    for group in groups.values():
+        if len(group.phrases) > 1:
+            group.phrases.sort(key=lambda each: (-each[1], [word.form for word in each[0]]))
+    return groups
+
+
+def _by_form(census: Census) -> Iterator[tuple[Phrase, Count]]:
+    """The same words count as one phrase, with the tags that they mostly got."""
+    alike: dict[str, list[tuple[Phrase, Count]]] = defaultdict(list)
+    gap = "" if census.profile.code in ("zh", "ja") else " "
+    while census.phrases:
+        phrase, count = census.phrases.popitem()
+        forms = [word.form for word in phrase]
+        # The same word twice in a row is a table's, or a heading that runs into its text.
+        if len(forms) == 1 or all(map(ne, forms, forms[1:])):
+            alike[gap.join(forms)].append((phrase, count))
+    while alike:
+        found = alike.popitem()[1]
+        phrase, total = min(
+            found, key=lambda each: (each[1].is_variant, -each[1].times, [w.tag for w in each[0]])
+        )
+        for _, count in found:
+            if count is not total:
+                total.times += count.times
+                total.whole += count.whole
+                total.headed += count.headed
+                total.places += count.places
+        yield phrase, total
+
+
+def inner_spans(lemmas: Lemmas) -> Iterator[Lemmas]:
+    size = len(lemmas)
+    return (lemmas[a:b] for a in range(size) for b in range(a + 1, size + 1) if b - a < size)

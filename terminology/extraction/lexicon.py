@@ -1,0 +1,71 @@
+"""What a corpus as a whole says of its words: their lemmas, their capitals, and how special they are."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from functools import cache
+from math import log10
+
+from language.words import CONTENT, folded
+from terminology.extraction.counting import Census, Type
+from terminology.extraction.general import General
+
+# A word that is this often in lower case is no name.
+_LOWER_CASE_SHARE = 0.3
+
+
+class Lexicon:
+    """A tagger gives one form several lemmas here and there. The commonest stands for them all."""
+
+    def __init__(self, census: Census, general: General) -> None:
+        self.tokens, self.general = max(census.tokens, 1), general
+        votes: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+        for each in census.types.values():
+            for (lemma, _), times in each.readings.items():
+                votes[each.form, _group(each.tag)][lemma] += times
+        elected = {key: _elected(lemmas) for key, lemmas in votes.items()}
+        self.spelt = {each: elected[each.form, _group(each.tag)] for each in census.types.values()}
+        self.lemmas = {each: folded(lemma) for each, lemma in self.spelt.items()}
+        self.times, self.as_noun, self.as_name = Counter[str](), Counter[str](), Counter[str]()
+        self.as_other = Counter[str]()
+        self._forms: dict[str, set[str]] = defaultdict(set)
+        for each, lemma in self.lemmas.items():
+            times = each.readings.total()
+            self.times[lemma] += times
+            self._forms[lemma].add(folded(each.form))
+            if each.tag in ("NOUN", "PROPN"):
+                (self.as_noun if each.tag == "NOUN" else self.as_name)[lemma] += times
+            elif each.tag not in CONTENT or each.tag == "VERB":
+                self.as_other[lemma] += times
+        self.commonness = cache(self._commonness)
+        self.written = cache(self._written)
+
+    def _commonness(self, lemma: str) -> float:
+        """Its share of the words of general language, in all the forms that the corpus has."""
+        return max(sum(map(self.general.share, self._forms.get(lemma, set()) | {lemma})), self.general.least)
+
+    def weirdness(self, lemma: str) -> float:
+        """By how many powers of ten it is more frequent here than in general language."""
+        return log10(max(self.times[lemma], 1) / self.tokens / self.commonness(lemma))
+
+    def is_known(self, lemma: str) -> bool:
+        return self.commonness(lemma) > self.general.least
+
+    def _written(self, word: Type) -> str:
+        """The form with its lemma's capitals."""
+        lemma = self.spelt[word]
+        pairs = enumerate(zip(lemma, word.form, strict=False))
+        shared = next((at for at, (a, b) in pairs if a.lower() != b), min(len(lemma), len(word.form)))
+        return lemma[:shared] + word.form[shared:]
+
+
+def _group(tag: str) -> str:
+    return "NOUN" if tag == "PROPN" else tag
+
+
+def _elected(lemmas: Counter[str]) -> str:
+    lower = Counter({lemma: times for lemma, times in lemmas.items() if lemma.islower()})
+    return _first((lower if lower.total() >= _LOWER_CASE_SHARE * lemmas.total() else lemmas).items())
+
+
+def _first(counted: Iterable[tuple[str, int]]) -> str:
+    return min(counted, key=lambda each: (-each[1], each[0]))[0]

@@ -1,0 +1,159 @@
+"""An extraction from start to end."""
+
+import gc
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from corpus.faults import BadFile, Refused
+from corpus.formats.reading import Progress, silently
+from language.identifying import language_of
+from language.profiles import LANGUAGES, Profile, profile_of
+from language.tagging import Tagger, Unavailable, tagger_for
+from language.tokens import count_tokens
+from language.words import word_ranges
+from terminology.entries import Candidate
+from terminology.extraction.choices import Choices
+from terminology.extraction.compounds import Splitter
+from terminology.extraction.counting import Census
+from terminology.extraction.describing import Describer
+from terminology.extraction.general import General, GeneralCorpus
+from terminology.extraction.grouping import Group, grouped
+from terminology.extraction.lexicon import Lexicon
+from terminology.extraction.patterns import Patterns
+from terminology.extraction.ranking import rank
+from terminology.extraction.variants import Linker
+from terminology.sentences import Sentence, tagged
+
+OWN_TAGS = "the files’ own tags"
+
+_SAMPLED_SENTENCES = 2000
+_REPORT_EVERY = 500
+
+
+@dataclass(slots=True)
+class Result:
+    """Iterating gives the candidates, best first. They are described one at a time, to spare memory."""
+
+    tokens: int
+    general: str
+    notes: list[str]
+    groups: list[Group]
+    describer: Describer
+
+    def __len__(self) -> int:
+        return len(self.groups)
+
+    def __iter__(self) -> Iterator[Candidate]:
+        return map(self.describer.candidate, self.groups)
+
+
+def patterns_for(choices: Choices) -> Patterns:
+    try:
+        return Patterns(profile_of(choices.language), choices.patterns)
+    except BadFile as bad:
+        raise Refused("The patterns cannot be read.", bad.faults) from None
+
+
+def chosen_tagger(language: str, choice: str = "best") -> Tagger:
+    try:
+        return tagger_for(language, choice)
+    except Unavailable as error:
+        raise Refused(str(error)) from None
+
+
+def tagger_if_needed(sentences: Sequence[Sentence], choices: Choices) -> Tagger | None:
+    """After a look at whether the texts are in the language at all, which takes no tagger."""
+    check_language(
+        [each.text for each in sentences[:: len(sentences) // _SAMPLED_SENTENCES + 1]], choices.language
+    )
+    is_needed = any(each.words is None for each in sentences)
+    return chosen_tagger(choices.language, choices.tagger) if is_needed else None
+
+
+def check_language(sample: Iterable[str], language: str) -> None:
+    profile, words = profile_of(language), Counter[str]()
+    for text in sample:
+        words[language_of(text, profile.code)] += count_tokens(text)
+    other = max(words.keys() - {"", profile.code}, key=words.__getitem__, default="")
+    if other and words[other] > 4 * words[profile.code] and 3 * words[other] > words[""]:
+        name = profile_of(other).name
+        raise Refused(
+            f"These texts seem to be in {name}, not in {profile.name}. Choose the language {other}."
+        )
+
+
+def general_corpus(sentences: Sequence[Sentence], choices: Choices) -> General:
+    profile = profile_of(choices.language)
+    if tagger_if_needed(sentences, choices) and profile.code in ("zh", "ja"):
+        return GeneralCorpus(
+            each.forms for each in tagged(sentences, chosen_tagger(profile.code, choices.tagger))
+        )
+    return GeneralCorpus(
+        each.forms or [each.text[start:end] for start, end in word_ranges(each.text, profile)]
+        for each in sentences
+    )
+
+
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """Millions of objects stay alive, and looking through them for garbage would take a third of the time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@_without_collecting()
+def extract(
+    sentences: Iterable[Sentence],
+    choices: Choices,
+    general: General | None = None,
+    progress: Progress = silently,
+    total: int = 0,
+) -> Result:
+    """From tagged sentences, of which there are `total`."""
+    census = Census(patterns_for(choices))
+    for number, sentence in enumerate(sentences):
+        if number % _REPORT_EVERY == 0:
+            progress("Finding candidates", number, total)
+        census.add(sentence, number)
+    general = general or General(census.profile.code)
+    progress("Ranking the candidates", 0, 0)
+    lexicon = Lexicon(census, general)
+    groups = grouped(census, lexicon)
+    ranked = [
+        each for each in rank(groups, census, lexicon, choices.ranking) if each.times >= choices.min_frequency
+    ]
+    if not ranked:
+        cause = (
+            f"occurs {choices.min_frequency} times or more"
+            if groups and choices.min_frequency > 1
+            else "was found"
+        )
+        raise Refused(f"No candidate {cause} in these {census.tokens:,} words.")
+    progress("Finding variants", 0, 0)
+    splitter = Splitter(census.profile, lexicon)
+    links = Linker(groups, census, splitter, choices.synonyms).links()
+    notes = list(_notes(census, general))
+    return Result(census.tokens, general.name, notes, ranked, Describer(groups, lexicon, splitter, links))
+
+
+def _notes(census: Census, general: General) -> Iterator[str]:
+    profile: Profile = census.profile
+    words = census.languages
+    for code, number in words.most_common():
+        if code not in ("", profile.code):
+            yield f"Left out sentences that seem to be in {profile_of(code).name}: {number:,} words."
+    if words.total() > 200 and 10 * words[profile.code] < words[""]:
+        yield f"Hardly any function word of {profile.name} occurs. Are the texts in that language?"
+    if profile.code not in LANGUAGES:
+        yield f"The language {profile.name} has no patterns of its own, so general ones were used."
+    if general.is_empty:
+        yield f"There are no general frequencies for {profile.name}. A general corpus would rank better."
+    if census.forgotten_below:
+        yield f"To save memory, some phrases seen under {census.forgotten_below} times were dropped."
