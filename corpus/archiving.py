@@ -11,7 +11,7 @@ from corpus.projects import lock
 from jobs.models import Job
 
 # The kinds of job that change what a project holds. The others only read it, or fill caches.
-_CHANGING = ("import", "policy", "release")
+_CHANGING = ("import", "policy", "release", "extract", "fill")
 
 
 @transaction.atomic

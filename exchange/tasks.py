@@ -7,11 +7,11 @@ from django.core.files.storage import default_storage
 from corpus.faults import Refused
 from corpus.formats.reading import Progress
 from corpus.models import Role
+from corpus.owners import as_owner
 from corpus.projects import find_project
 from exchange.importing import import_reading
 from exchange.leftovers import discard_abandoned
 from exchange.ordering import Order, store_export
-from exchange.owners import as_owner
 from exchange.previewing import preview
 from exchange.releases.arriving import Arrival
 from exchange.uploads import Upload

@@ -76,12 +76,11 @@ class Guesser:
         verbs = (each for each in profile.rewritten("verb", form) if self._is_infinitive(each))
         verb = lemma if is_verb else next(verbs, "")
         is_participle = profile.ends_as("participle", form) and bool(verb or not lemma)
-        adjective = ""
+        # "solar" is an infinitive too, but only an adjective has a plural.
+        adjective, is_only_verb = "", is_verb and verb == form and not frequency(f"{form}es", code)
         if is_participle:
             adjective = next(iter(profile.rewritten("participle", form)), form)
-        elif (profile.ends_as("adjective", form) or self._has_genders(form)) and not (
-            is_verb and verb == form
-        ):
+        elif (profile.ends_as("adjective", form) or self._has_genders(form)) and not is_only_verb:
             adjective = by_rules(form, "adjective", profile) or ("" if is_verb else lemma)
             adjective = adjective or next(iter(profile.rewritten("adjective", form)), form)
         is_verb = is_verb or (not lemma and profile.ends_as("verb", form))

@@ -65,6 +65,8 @@ class Hanover:
             is_plural = native == "NN2" or (lemma != lower and self.profile.ends_as("plural", lower))
             cased = _as_german_noun(lemma, form) if self.profile.capitalises_nouns else lemma
             return cased, tag, "-p-" if is_plural else "-s-", ""
+        if native == "AJ0" and self.profile.ends_as("participle", lower) and len(lower) <= _LONGEST:
+            return lower, tag, "---", self._tagger.analyze(lower, "VVG" if lower[-1] == "g" else "VVN")[0]
         if tag not in ("ADJ", "PTCP", "VERB", "AUX") or native == "AJ0" or len(lower) > _LONGEST:
             return lower, tag, "---", ""
         lemma = self._tagger.analyze(lower, native)[0].lower()

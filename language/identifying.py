@@ -34,6 +34,6 @@ def language_of(sentence: str, expected: str) -> str:
     """`expected`, another language that is clearly likelier, or nothing for want of signs."""
     signs = signs_in(sentence)
     best = max(signs, key=signs.__getitem__, default=expected)
-    if expected in LANGUAGES and signs[best] >= _LEAST_SIGNS and signs[best] > 2 * signs[expected]:
+    if expected in LANGUAGES and signs[best] >= _LEAST_SIGNS and signs[best] >= 2 * signs[expected]:
         return best
     return expected if signs[expected] > 1 else ""

@@ -30,6 +30,7 @@ class Profile:
     elisions: Mapping[str, str] = field(default_factory=dict)
     clitics: tuple[str, ...] = ()
     contractions: Mapping[str, str] = field(default_factory=dict)
+    articles: tuple[str, ...] = ()
     genders: Mapping[str, str] = field(default_factory=dict)
     endings: Mapping[str, re.Pattern[str]] = field(default_factory=dict)
     rewrites: Mapping[str, list[tuple[re.Pattern[str], str]]] = field(default_factory=dict)
@@ -63,6 +64,7 @@ def profile_of(language: str) -> Profile:
         data.get("elisions", {}),
         tuple(data.get("clitics", ())),
         data.get("contractions", {}),
+        tuple(data.get("articles", ())),
         _by_word(data.get("genders", {})),
         {kind: re.compile(f"(?:{endings})$") for kind, endings in data.get("endings", {}).items()},
         {kind: [_rule(each) for each in rules.split()] for kind, rules in data.get("rewrites", {}).items()},

@@ -44,9 +44,8 @@ def folded(words: str) -> str:
     """For comparing: without capitals, ligatures, soft hyphens or typographic apostrophes."""
     if words.isascii():
         return words.lower()
-    return (
-        unicodedata.normalize("NFKC", words).lower().replace("’", "'").replace("\u00ad", "").replace("‐", "-")
-    )
+    plain = unicodedata.normalize("NFKC", words).lower().replace("’", "'").replace("‐", "-")
+    return plain.replace("\u00ad", "") or plain
 
 
 def unaccented(words: str) -> str:

@@ -16,6 +16,10 @@ def commonest(forms: Mapping[str, int]) -> str:
     return max(forms, key=forms.__getitem__, default="")
 
 
+def citation_form(lemma: str, forms: Mapping[str, int]) -> str:
+    return lemma if lemma in forms or " " not in lemma else min(forms, key=len, default=lemma)
+
+
 @dataclass(slots=True)
 class Variant:
     lemma: str
@@ -55,6 +59,11 @@ class Entry:
     def form(self) -> str:
         """The most frequent one."""
         return commonest(self.forms)
+
+    @property
+    def citation(self) -> str:
+        """As a dictionary has it: "energía eólica", where the lemma is "energía eólico"."""
+        return citation_form(self.lemma, self.forms)
 
     @property
     def form_frequency(self) -> int:

@@ -13,6 +13,7 @@ from termsmith.commands import (
     processes,
     releases,
     rounds,
+    terminology,
 )
 
 
@@ -25,6 +26,9 @@ def main() -> None:
     """
 
 
-for _module in (adjudicating, backups, consistency, figures, files, people, processes, releases, rounds):
+_MODULES = [adjudicating, backups, consistency, figures, files, people, processes, releases, rounds]
+_MODULES += [terminology]
+
+for _module in _MODULES:
     for _command in _module.COMMANDS:
         main.add_command(_command)

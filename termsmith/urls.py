@@ -17,6 +17,7 @@ urlpatterns = [
             "corpus",
             "annotate",
             "adjudicate",
+            "terminology",
             "exchange",
             "exchange.backups",
             "termsmith.administration",

@@ -6,7 +6,12 @@ import shutil
 import tempfile
 
 for name in [name for name in os.environ if name.startswith("TERMSMITH_")]:
-    if name not in ("TERMSMITH_REFERENCE_DATA", "TERMSMITH_CHROMIUM", "TERMSMITH_SKIP_NOTHING"):
+    if name not in (
+        "TERMSMITH_REFERENCE_DATA",
+        "TERMSMITH_CHROMIUM",
+        "TERMSMITH_SKIP_NOTHING",
+        "TERMSMITH_SPACY_MODELS",
+    ):
         del os.environ[name]
 os.environ["TERMSMITH_HOME"] = tempfile.mkdtemp(prefix="termsmith-tests-")
 atexit.register(shutil.rmtree, os.environ["TERMSMITH_HOME"], ignore_errors=True)

@@ -17,10 +17,15 @@ from exchange.import_plan import Options
 from exchange.importing import Result
 from exchange.previewing import FoundAnnotator, FoundDocument, Preview
 from exchange.releases.archive import Opener, is_release, opened
+from exchange.releases.encoding import TERM_LISTS
 from exchange.releases.restoring import fingerprint_of, is_repeat, restore
 from exchange.releases.verifying import refusing, verified
 
 _MOST_DOCUMENTS = 5
+_LISTS_STAY = (
+    "The release’s term lists were not imported, since a list needs an extraction. Under Terminology, "
+    f"start a list and import its file from the folder {TERM_LISTS}."
+)
 _AS_IT_IS = "A release brings its own guidelines, rounds, annotators and classes"
 
 
@@ -39,6 +44,8 @@ class Arrival:
     def store(self, project: str, options: Options, author: User | None, progress: Progress) -> Result:
         with refusing("Nothing was imported"), opened(self.name, self.source) as archive:
             result = restore(project, archive, options.annotators, author, progress)
+            if any(path.startswith(f"{TERM_LISTS}/") for path in archive.checksums):
+                result.warnings.append(_LISTS_STAY)
         if options.annotator or options.classes or options.round != MAIN_ROUND:
             result.warnings.append(f"{_AS_IT_IS}, so those that you named were not used.")
         return result

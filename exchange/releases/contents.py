@@ -14,6 +14,7 @@ from corpus.spooling import LazyMapping
 from corpus.text import Mark, Text
 from corpus.wording import counted
 from exchange.releases.edition import Edition
+from terminology import entries
 
 # How a decision was made starts with this if nobody made it, and a release's policy stood in.
 UNRESOLVED = "unresolved:"
@@ -86,6 +87,13 @@ class ReleasedRound:
         return LazyMapping(documents, lambda name: self.entries[name].sheets[annotator])
 
 
+@dataclass(frozen=True, slots=True)
+class ReleasedList:
+    name: str
+    language: str
+    terms: Sequence[entries.Entry]
+
+
 @dataclass(frozen=True)
 class Contents:
     """Each document carries its gold, in the newest classes. `gold_rounds` names the round that gave it."""
@@ -95,6 +103,7 @@ class Contents:
     rounds: Sequence[ReleasedRound]
     documents: Mapping[str, Record]
     gold_rounds: Mapping[str, str]
+    term_lists: Sequence[ReleasedList] = ()
 
     @property
     def scheme(self) -> Scheme:

@@ -76,7 +76,7 @@ def datasheet(contents: Contents, agreements: Mapping[str, Agreement], losses: S
         "## What is left out",
         "\n".join(f"- {escaped(line)}" for line in (*_left_out(contents), *losses)),
         "## Files",
-        _FILES + _optional_files(contents),
+        _FILES + _term_lists(contents) + _optional_files(contents),
         f"This is Termsmith's release format {FORMAT_VERSION}. `termsmith verify RELEASE.zip` checks every "
         "file, and `termsmith import PROJECT RELEASE.zip` gives back the project.",
     ]
@@ -242,6 +242,12 @@ def _left_out(contents: Contents) -> Iterator[str]:
         yield "The team's names, which are replaced by pseudonyms, and remarks, which may carry initials."
     if not edition.notes:
         yield "The annotators' private notes and remarks."
+
+
+def _term_lists(contents: Contents) -> str:
+    sizes = (f"{each.name} ({counted(len(each.terms), 'term')})" for each in contents.term_lists)
+    line = f"| `term_lists/` | Reference term lists, as TSV and TBX-Basic: {escaped(', '.join(sizes))} |\n"
+    return line if contents.term_lists else ""
 
 
 def _optional_files(contents: Contents) -> str:

@@ -11,6 +11,7 @@ from corpus.formats.record import GOLD, Annotation, Record
 from corpus.text import Mark
 from exchange.releases.contents import Contents, Decided, Entry
 
+TERM_LISTS = "term_lists"
 DATASHEET = "DATASHEET.md"
 EDITION = "data/edition.json"
 GUIDELINES = "data/guidelines.jsonl"

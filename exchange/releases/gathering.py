@@ -19,12 +19,22 @@ from corpus.database import BATCH, batches, snapshot
 from corpus.faults import Refused
 from corpus.formats.reading import Progress, silently
 from corpus.formats.record import GOLD, REMARKS_KEY, Annotation, Details, Record, Remark, details_in
+from corpus.models import Project
 from corpus.spooling import Spool
 from corpus.wording import counted
-from exchange.releases.contents import UNRESOLVED, Contents, Decided, Entry, ReleasedRound, Version
+from exchange.releases.contents import (
+    UNRESOLVED,
+    Contents,
+    Decided,
+    Entry,
+    ReleasedList,
+    ReleasedRound,
+    Version,
+)
 from exchange.releases.edition import Edition
 from exchange.releases.pseudonyms import with_pseudonyms
 from exchange.releases.shelf import hidden_names, why_blind
+from terminology.lists.keeping import entries_of
 
 _MOST_LISTED = 20
 
@@ -52,7 +62,20 @@ def gather(
             found.gold_rounds,
         )
         members = list(project.members.values_list("user__username", flat=True))
-    return with_pseudonyms(contents, members) if edition.pseudonyms else contents, notes
+        term_lists = list(_term_lists(project, edition))
+    contents = with_pseudonyms(contents, members) if edition.pseudonyms else contents
+    return replace(contents, term_lists=term_lists), notes
+
+
+def _term_lists(project: Project, edition: Edition) -> Iterator[ReleasedList]:
+    """An entry's note may name somebody, so it goes only where both notes and names do."""
+    wanted = project.term_lists.filter(in_releases=True).select_related("extraction")
+    for term_list in sorted(wanted, key=lambda each: each.name):
+        terms = entries_of(term_list)
+        if not edition.notes or edition.pseudonyms:
+            terms = [replace(each, note="") for each in terms]
+        if terms:
+            yield ReleasedList(term_list.name, term_list.extraction.language, terms)
 
 
 class _Gathering:

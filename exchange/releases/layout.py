@@ -17,8 +17,9 @@ from exchange.releases.archive import with_manifest
 from exchange.releases.contents import Contents, Version
 from exchange.releases.datasheet import datasheet, escaped
 from exchange.releases.edition import SPLITS
-from exchange.releases.encoding import DATASHEET, data_files
+from exchange.releases.encoding import DATASHEET, TERM_LISTS, data_files
 from exchange.releases.verifying import schema_bytes
+from terminology.files.writing import list_file
 
 
 def release_files(contents: Contents) -> Iterator[File]:
@@ -51,6 +52,11 @@ def _files(contents: Contents) -> Iterator[File]:
     for split in SPLITS if edition.splits else ():
         names = (name for name in sorted(contents.documents) if edition.split_of(name) == split)
         yield f"splits/{split}.txt", "".join(f"{name}\n" for name in names).encode()
+    names = FileNames()
+    for each in contents.term_lists:
+        path = f"{TERM_LISTS}/{names.take(each.name)}"
+        for extension in ("tsv", "tbx"):
+            yield f"{path}.{extension}", list_file(each.terms, each.language, each.name, extension)
     yield "vocabulary.csv", csv_parts(listings.vocabulary(contents))
     yield "decisions.csv", csv_parts(listings.decisions(contents, unanswered=False))
     yield "undecided.csv", csv_parts(listings.decisions(contents, unanswered=True))

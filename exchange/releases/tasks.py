@@ -17,10 +17,10 @@ from corpus.formats.choices import Choices
 from corpus.formats.finding import Files
 from corpus.formats.reading import Progress, read_files
 from corpus.models import Role
+from corpus.owners import as_owner
 from corpus.spooling import Spool
 from corpus.wording import counted
 from exchange.exporting import keys_of
-from exchange.owners import as_owner
 from exchange.releases.contrasting import store_contrast
 from exchange.releases.edition import Edition
 from exchange.releases.publishing import make_release

@@ -1,7 +1,7 @@
 """Putting what was counted into the words of a term list."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache, reduce
 
 from language.profiles import Profile
@@ -13,37 +13,11 @@ from terminology.extraction.counting import PLACES, Type
 from terminology.extraction.grouping import Group, Lemmas, inner_spans
 from terminology.extraction.lexicon import Lexicon
 from terminology.extraction.variants import Link
+from terminology.morphology import likeliest_morphology, multext
+from terminology.occurrences import COLLOCATIONS
 
-COLLOCATIONS = 5
 # A frequent word has hundreds of coordinated and extended forms.
 MOST_VARIANTS = 20
-
-_MULTEXT = {
-    "NOUN": "Nc",
-    "PROPN": "Np",
-    "ADJ": "A",
-    "PTCP": "Vmp",
-    "VERB": "V",
-    "ADV": "R",
-    "ADP": "S",
-    "DET": "D",
-}
-
-
-def multext(tag: str, morphology: str) -> str:
-    """A noun's has its gender, number and case, as "Ncfs-" has for a feminine singular."""
-    short = _MULTEXT.get(tag) or {"CCONJ": "C", "NUM": "M", "PRON": "P", "PART": "Q"}.get(tag, "X")
-    return short + morphology if tag in ("NOUN", "PROPN") else short
-
-
-def likeliest_morphology(readings: Iterable[tuple[str, int]]) -> str:
-    """Gender shows only here and there, so any sign of it counts."""
-    features = [Counter[str](), Counter[str](), Counter[str]()]
-    for morphology, times in readings:
-        for counts, letter in zip(features, morphology, strict=True):
-            counts[letter] += times
-    del features[0]["-"]
-    return "".join(counts.most_common(1)[0][0] if counts else "-" for counts in features)
 
 
 class Describer:

@@ -9,7 +9,7 @@ import regex
 
 from corpus.faults import BadFile, Fault, Place
 from corpus.wording import quoted
-from language.profiles import Profile
+from language.profiles import Profile, base_of
 from language.words import CONTENT, TAGS, Word, folded, is_unspaced
 
 MOST_WORDS = 7
@@ -123,6 +123,11 @@ class Patterns:
             if (is_term := self._terms.fullmatch(run, start, end))
             or self._variants.fullmatch(run, start, end)
         ]
+
+
+def standing_patterns(home: Path, language: str) -> list[Path]:
+    """The file in the data folder, if any, that extends a language's patterns for every extraction."""
+    return [path for path in [home / "patterns" / f"{base_of(language)}.txt"] if path.exists()]
 
 
 def _character(name: str, literal: int) -> str:

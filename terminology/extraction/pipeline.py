@@ -2,17 +2,19 @@
 
 import gc
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import reduce
 
 from corpus.faults import BadFile, Refused
 from corpus.formats.reading import Progress, silently
+from corpus.wording import some
 from language.identifying import language_of
 from language.profiles import LANGUAGES, Profile, profile_of
 from language.tagging import Tagger, Unavailable, tagger_for
 from language.tokens import count_tokens
-from language.words import word_ranges
+from language.words import joined, word_ranges
 from terminology.entries import Candidate
 from terminology.extraction.choices import Choices
 from terminology.extraction.compounds import Splitter
@@ -47,6 +49,11 @@ class Result:
 
     def __iter__(self) -> Iterator[Candidate]:
         return map(self.describer.candidate, self.groups)
+
+    def with_keys(self, keys: Collection[str]) -> dict[str, Candidate]:
+        """By their lemmas, folded."""
+        keyed = ((reduce(joined, group.lemmas), group) for group in self.groups)
+        return {key: self.describer.candidate(group) for key, group in keyed if key in keys}
 
 
 def patterns_for(choices: Choices) -> Patterns:
@@ -146,9 +153,10 @@ def extract(
 def _notes(census: Census, general: General) -> Iterator[str]:
     profile: Profile = census.profile
     words = census.languages
-    for code, number in words.most_common():
-        if code not in ("", profile.code):
-            yield f"Left out sentences that seem to be in {profile_of(code).name}: {number:,} words."
+    if others := {code: number for code, number in words.most_common() if code not in ("", profile.code)}:
+        names = some([profile_of(code).name for code in others], 2)
+        number = sum(others.values())
+        yield f"Left out {number:,} words in sentences that look like another language ({names})."
     if words.total() > 200 and 10 * words[profile.code] < words[""]:
         yield f"Hardly any function word of {profile.name} occurs. Are the texts in that language?"
     if profile.code not in LANGUAGES:

@@ -77,7 +77,12 @@ class Linker:
         return first
 
     def _graphical_key(self, group: Group) -> str:
-        return "".join(map(self._spelling, group.lemmas))
+        # "solare Energie" is no mere spelling of "Solarenergie", though its lemmas are.
+        keeps_ending = self.profile.capitalises_nouns and len(group.lemmas) > 1
+        pairs = zip(group.lemmas, group.words, strict=True)
+        return "".join(
+            [self._spelling(lemma) + " " * (keeps_ending and word.tag == "ADJ") for lemma, word in pairs]
+        )
 
     def _spelling_of(self, lemma: str) -> str:
         """Accents tell "côte" from "côté", so they are ignored only in a long word."""

@@ -7,14 +7,10 @@ from accounts.models import User
 from corpus.models import Project
 from terminology.entries import LEMMA_CHARACTERS, Entry
 from terminology.models.extractions import Extraction
+from terminology.rules import Breach, Limits, breaches
 
 
 class TermList(models.Model):
-    class Panel(models.TextChoices):
-        NONE = ""
-        OPEN = "open"
-        CLOSED = "closed"
-
     project = models.ForeignKey(Project, models.CASCADE, related_name="term_lists")
     name = models.CharField(max_length=60)
     # Its corpus and its candidates.
@@ -23,13 +19,21 @@ class TermList(models.Model):
     least_single = models.PositiveIntegerField(default=10)
     least_multi = models.PositiveIntegerField(default=5)
     in_releases = models.BooleanField(default=True)
-    panel = models.CharField(max_length=6, choices=Panel, blank=True)
-    # The panel judges the candidates up to this rank.
+    # A panel judges the candidates up to `depth`. Up to `revealed`, it has been closed.
     depth = models.PositiveIntegerField(default=0)
+    revealed = models.PositiveIntegerField(default=0)
     created = models.DateTimeField(auto_now_add=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "name"], name="one_list_per_name")]
+
+    @property
+    def has_open_panel(self) -> bool:
+        return self.depth > self.revealed
+
+    @property
+    def limits(self) -> Limits:
+        return Limits(self.least_single, self.least_multi)
 
 
 class Judge(models.Model):
@@ -41,7 +45,7 @@ class Judge(models.Model):
 
 
 class Verdict(models.Model):
-    """The latest on a candidate stands, and earlier ones are kept. Without a `judge`, it is the list's own."""
+    """The latest on a candidate stands, and the others are kept. Without a `judge`, it is the list's own."""
 
     class Value(models.TextChoices):
         ACCEPT = "accept"
@@ -79,7 +83,7 @@ class ListEntry(models.Model):
         FILE = "file"
 
     term_list = models.ForeignKey(TermList, models.CASCADE, related_name="entries", db_index=False)
-    # Its main entry, folded.
+    # The lemma that the corpus has for it, folded.
     key = models.CharField(max_length=2 * LEMMA_CHARACTERS)
     # As `Entry.to_json`. Its lemma is the corpus's, which the main entry should be.
     found = models.JSONField()
@@ -98,3 +102,6 @@ class ListEntry(models.Model):
     @property
     def entry(self) -> Entry:
         return Entry.from_json(self.found | self.corrections)
+
+    def breaches(self, limits: Limits) -> list[Breach]:
+        return list(breaches(self.entry, Entry.from_json(self.found), limits))

@@ -26,7 +26,8 @@ from termsmith.api.fields import Listing
 _SHARED = ("agreement", "index")
 # What its owner must still be, as on the pages that start it. Other kinds are the pages' own business.
 _ROLES = {"import": Role.ADMIN, "export": Role.ADMIN, "release": Role.ADMIN, "policy": Role.ADJUDICATOR}
-KINDS = (*_ROLES, *_SHARED)
+_OF_REVIEWERS = ("extract",)
+KINDS = (*_ROLES, *_OF_REVIEWERS, *_SHARED)
 # The rest of an export's result says where it is stored, and what its owner could not see.
 _TOLD_OF_AN_EXPORT = ("summary", "notes", "size")
 
@@ -84,6 +85,7 @@ def open_job(request: Request, job_id: int) -> tuple[Access, Job]:
 
 def _readable(access: Access) -> QuerySet[Job]:
     kinds = [kind for kind, role in _ROLES.items() if role in access.roles]
+    kinds += _OF_REVIEWERS if access.reviews else ()
     is_own = Q(kind__in=kinds, owner=access.user)
     return Job.objects.filter(is_own | Q(kind__in=_SHARED), scope=access.project.scope)
 

@@ -17,6 +17,8 @@ from termsmith.api import (
     projects,
     releases,
     rounds,
+    terminology,
+    verdicts,
 )
 from termsmith.api.entering import methods
 
@@ -25,6 +27,7 @@ _guideline = methods(GET=documents.guideline)
 _PROJECT, _ROUND = "projects/<str:project>/", "rounds/<int:round_id>/"
 _SHEET, _DOCUMENT = "sheets/<int:sheet_id>/", "documents/<int:document_id>/"
 _COMPARISON = "comparisons/<int:entry_id>/"
+_EXTRACTION, _TERM_LIST = "extractions/<int:extraction_id>/", "term-lists/<int:list_id>/"
 
 urlpatterns = [
     # First, since addresses are tried in turn, and saving a term is the one that must be quick.
@@ -97,4 +100,28 @@ urlpatterns = [
     path("jobs/<int:job_id>/download/", methods(GET=files.download), name="api-job-download"),
     path("jobs/<int:job_id>/cancel/", methods(POST=jobs.cancel), name="api-cancel"),
     path("jobs/<int:job_id>/retry/", methods(POST=jobs.retry), name="api-retry"),
+    path(
+        f"{_PROJECT}extractions/",
+        methods(GET=terminology.extractions, POST=terminology.extract),
+        name="api-extractions",
+    ),
+    path(
+        _EXTRACTION,
+        methods(GET=terminology.extraction, DELETE=terminology.delete_extraction),
+        name="api-extraction",
+    ),
+    path(f"{_EXTRACTION}candidates/", methods(GET=terminology.candidates), name="api-candidates"),
+    path(
+        f"{_PROJECT}term-lists/",
+        methods(GET=terminology.lists, POST=terminology.create_list),
+        name="api-term-lists",
+    ),
+    path(
+        f"{_TERM_LIST}entries/",
+        methods(GET=terminology.entries, POST=terminology.add_terms),
+        name="api-terms",
+    ),
+    path(f"{_TERM_LIST}download/", methods(GET=terminology.file), name="api-term-list-download"),
+    path(f"{_TERM_LIST}candidates/", methods(GET=verdicts.queue), name="api-review"),
+    path(f"{_TERM_LIST}verdicts/", methods(POST=verdicts.give), name="api-verdicts"),
 ]

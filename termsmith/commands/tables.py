@@ -40,7 +40,7 @@ def _print_pair(pair: Json) -> None:
 
 def _print_figures(figures: Json, *tables: Table) -> None:
     for table in tables:
-        _print_table(table.header, [[str(cell) for cell in row] for row in table.rows])
+        print_table(table.header, [[str(cell) for cell in row] for row in table.rows])
     sentences = [
         *(f"{NAMES[key]} is undefined: {reason}." for key, reason in figures["undefined"].items()),
         *(finding.sentence for finding in findings.weak_spots(figures)),
@@ -59,7 +59,7 @@ def print_statistics(figures: Json) -> None:
         for name, row in figures["annotators"].items()
     ]
     if rows:
-        _print_table(["", *units, *figures["classes"]], rows)
+        print_table(["", *units, *figures["classes"]], rows)
     if sentence := findings.left_out(figures):
         click.echo(sentence)
 
@@ -77,7 +77,7 @@ def print_conflict_totals(listing: Json) -> None:
     click.echo(f"{counted(listing['open'], 'open conflict')}: {kinds}")
 
 
-def _print_table(header: Sequence[str], rows: Sequence[Sequence[str | int]]) -> None:
+def print_table(header: Sequence[str], rows: Sequence[Sequence[str | int]]) -> None:
     lines = [[f"{cell:,}" if isinstance(cell, int) else cell for cell in row] for row in [header, *rows]]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     for name, *cells in lines:

@@ -29,6 +29,7 @@ OPEN_WHEN_ARCHIVED = {
         for kind in ("rounds", "gold", "statistics", "pair", "abstracts", "cases", "panel")
     ),
     "release-agreement-system",
+    "terminology-evaluations",
     "archive",
     "delete-project",
 }

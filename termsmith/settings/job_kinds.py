@@ -11,6 +11,10 @@ JOB_KINDS = {
     "release": "exchange.releases.tasks.release",
     "score": "exchange.releases.tasks.score_system",
     "agreement": "adjudicate.reporting.tasks.measure_agreement",
+    "extract": "terminology.runs.tasks.extract",
+    "tag": "terminology.runs.tasks.tag",
+    "fill": "terminology.lists.tasks.fill",
+    "evaluate": "terminology.lists.tasks.score",
     "backup": "exchange.backups.tasks.back_up",
 }
 # What the worker's sweep calls: to queue the jobs that nobody asks for, and to tidy up.

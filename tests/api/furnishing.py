@@ -21,6 +21,7 @@ from jobs.running import run
 from tests.notation import rdtec
 from tests.servers import eventually
 from tests.team import Team, add, change
+from tests.terminology.tides import extracted, new_list
 
 UPLOAD = rdtec("new", "A [tagger|tech] is presented.").encode()
 
@@ -71,7 +72,10 @@ def furnish(name="study"):
     exported = queue_export(team.access("ann"), Order(["main"], "ann"))
     run(exported.pk)
     eventually(lambda: Job.objects.get(pk=exported.pk).has_ended)  # A real worker may have been quicker.
+    term_list, spare = new_list(team, text=""), extracted(team, "")
     parts = {
+        "extraction_id": spare.pk,
+        "list_id": term_list.pk,
         "project": team.project.slug,
         "name": "bob",
         "version": 1,
@@ -97,6 +101,7 @@ def furnish(name="study"):
         "undo_decision": decided,
         "make_rule": decided,
         "download_export": {"job_id": exported.pk},
+        "create_term_list": {"extraction": spare.pk},
         "cancel_job": {"job_id": waiting.pk},
     }
     return Furnished(team, User.objects.get(pk=ann.pk), parts, differences)

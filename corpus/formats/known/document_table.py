@@ -58,17 +58,17 @@ def read(source: Source, language: str) -> list[Record]:
     header = max(opening, key=lambda line: max(_header_score(line.split(each)) for each in _DELIMITERS))
     delimiter = max(_DELIMITERS, key=lambda each: (known_columns(each), header.count(each)))
     try:
-        rows = list(_rows(source, delimiter, quotes=True))
+        rows = list(rows_in(source, delimiter, quotes=True))
     except BadFile:
         if delimiter != "\t":
             raise
         # Most programs that write tabs quote nothing, so a quotation mark there is text.
-        rows = list(_rows(source, delimiter, quotes=False))
+        rows = list(rows_in(source, delimiter, quotes=False))
     return _records(source, rows, source.stem, language)
 
 
 def read_workbook(source: Source, language: str) -> list[Record]:
-    sheets = _sheets(source)
+    sheets = sheets_in(source)
     with_header = {name: rows for name, rows in sheets.items() if _header_in(rows) is not None}
     if not with_header:
         _refuse_header(source, next((cells for rows in sheets.values() for _, cells in rows), []))
@@ -83,7 +83,7 @@ def read_workbook(source: Source, language: str) -> list[Record]:
     ]
 
 
-def _rows(source: Source, delimiter: str, *, quotes: bool) -> Iterator[Row]:
+def rows_in(source: Source, delimiter: str, *, quotes: bool) -> Iterator[Row]:
     # Spaces after a cell's closing quotation mark would be an error to the strict parser.
     content = re.sub(r"(?<! ) ++$", "", source.content, flags=re.MULTILINE)
     content = re.sub(r'(?<=")\t++$', "", content, flags=re.MULTILINE)
@@ -106,7 +106,7 @@ def _rows(source: Source, delimiter: str, *, quotes: bool) -> Iterator[Row]:
         source.refuse(cause, Place(source.name, line))
 
 
-def _sheets(source: Source) -> dict[str, list[Row]]:
+def sheets_in(source: Source) -> dict[str, list[Row]]:
     from openpyxl import load_workbook
 
     for member in members_of(source):

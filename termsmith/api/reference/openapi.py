@@ -11,7 +11,17 @@ from termsmith import __version__
 from termsmith.api import urls
 from termsmith.api.reference.notation import ANYBODY, Operation, Schema, example_of, text, whole
 from termsmith.api.reference.requests import schema_of
-from termsmith.api.reference.sections import adjudication, figures, files, jobs, rounds, sheets, team, texts
+from termsmith.api.reference.sections import (
+    adjudication,
+    figures,
+    files,
+    jobs,
+    rounds,
+    sheets,
+    team,
+    terminology,
+    texts,
+)
 from termsmith.api.reference.shapes import ERROR, ZIP
 
 Json = dict[str, Any]
@@ -27,6 +37,7 @@ SECTIONS = [
     figures.FIGURES,
     adjudication.ADJUDICATION,
     files.RELEASES,
+    terminology.TERMINOLOGY,
     jobs.JOBS,
     team.ABOUT,
 ]
@@ -52,6 +63,8 @@ _PARTS = {
     "round_id": ("round_id", whole(2)),
     "invitation_id": ("invitation_id", whole(4)),
     "release_id": ("release_id", whole(1)),
+    "extraction_id": ("extraction_id", whole(1)),
+    "list_id": ("list_id", whole(1)),
     "job_id": ("job_id", whole(8)),
 }
 _JSON_LIMIT = limits.megabytes(settings.DATA_UPLOAD_MAX_MEMORY_SIZE)
@@ -197,13 +210,19 @@ def _responses(operation: Operation, has_parts: bool) -> Iterator[tuple[int, Jso
     statuses = [400, 413, 500, 503]
     statuses += [401, 403] if operation.who != ANYBODY else []
     statuses += [404] if has_parts else []
-    statuses += [409] if operation.method != "GET" or operation.may_wait or operation.answer == ZIP else []
+    statuses += (
+        [409]
+        if operation.method != "GET" or operation.may_wait or "format" in (operation.answer or {})
+        else []
+    )
     statuses += [415] if operation.body is not None else []
     for status in statuses:
         yield status, {"$ref": f"#/components/responses/{_ERRORS[status][0]}"}
 
 
 def _content(schema: Schema, example: Json | None = None) -> Json:
+    if kinds := schema.get("contentMediaTypes"):
+        return {kind: {"schema": ZIP} for kind in kinds}
     if schema == ZIP:
         return {"application/zip": {"schema": schema}}
     if kind := schema.get("contentMediaType"):

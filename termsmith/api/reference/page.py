@@ -116,7 +116,9 @@ def curl(method: str, address: str, operation: Json) -> str:
         lines += (
             [f"-F {name}=@{file}" for file in value] if isinstance(value, list) else [f"-F {name}={value}"]
         )
-    if "application/zip" in operation["responses"].get("200", {}).get("content", {}):
+    if {"application/zip", "application/x-tbx+xml"} & operation["responses"].get("200", {}).get(
+        "content", {}
+    ).keys():
         lines.append("--fail -o corpus.zip")
     return " \\\n  ".join(lines)
 

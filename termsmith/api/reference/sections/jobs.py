@@ -72,6 +72,7 @@ _PREVIEW = named(
 )
 _RELEASED = named("ReleaseResult", {"release": whole(1, "The release’s id."), "notes": _lines("")})
 _DECIDED = named("PolicyResult", {"decided": whole(12, "How many conflicts it decided.")})
+_EXTRACTED = named("ExtractionResult", {"extraction": whole(1, "Its id."), "candidates": whole(5210)})
 _EXPORTED = named(
     "ExportResult",
     {
@@ -92,7 +93,7 @@ JOB = named(
         "created": moment(),
         "result": said(
             {
-                "anyOf": [_IMPORTED, _PREVIEW, _EXPORTED, _RELEASED, _DECIDED, {"type": "null"}],
+                "anyOf": [_IMPORTED, _PREVIEW, _EXPORTED, _RELEASED, _DECIDED, _EXTRACTED, {"type": "null"}],
                 "examples": [None],
             },
             "Once it is done. The kinds `agreement` and `index` have none: ask the route again.",

@@ -1,0 +1,1 @@
+"""Scoring any tool's ranked list against a reference list. No Django."""

@@ -1,0 +1,1 @@
+"""Term lists and candidates as TSV, xlsx and TBX. No Django."""

@@ -1,0 +1,204 @@
+"""Reading our own files and other tools': ranked lists, reference lists, verdicts and synonyms."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import zip_longest
+from pathlib import Path
+
+from corpus.faults import BadFile, Fault, Refused
+from corpus.formats.choices import NO_CHOICES
+from corpus.formats.finding import Entry as File
+from corpus.formats.source import Source
+from corpus.wording import counted, quoted
+from language.words import folded
+from terminology.entries import KINDS, LEMMA_CHARACTERS, ORIGINS, VARIANT_TYPES, Entry, Variant
+from terminology.files.cells import counted_forms, one_line, unbarred
+from terminology.files.rows import Row, header_of, read_rows
+from terminology.files.tbx import is_tbx, read_tbx
+
+_COLUMNS = {
+    "lemma": ("lemma", "term_lemma", "lemmas"),
+    "term": (
+        "term",
+        "terms",
+        "candidate",
+        "candidates",
+        "candidate_term",
+        "form",
+        "keyword",
+        "phrase",
+        "source",
+    ),
+    "forms": ("forms", "inflected_forms"),
+    "kind": ("kind", "swt_mwt"),
+    "pattern": ("pattern", "pos"),
+    "frequency": ("frequency", "freq", "count"),
+    "verdict": ("verdict", "judgement", "judgment", "correct", "is_term", "label"),
+    **{
+        name: (name,)
+        for name in (
+            *("rank", "score", "morphology", "origin", "parts", "form_frequencies", "variants"),
+            *("variant_types", "variant_of", "variant_type", "synonym", "collocations", "note"),
+        )
+    },
+}
+_NUMBER = re.compile(r"[-+−]?[\d., ]*\d(e[-+]?\d+)?[.%]?", re.IGNORECASE)
+_YES = {"yes", "y", "true", "1", "1.0", "x", "accept", "accepted", "term", "variant", "rtl"}
+_NO = {"no", "n", "false", "0", "0.0", "reject", "rejected"}
+_UNDECIDED = {"", "unsure", "?", "none"}
+
+
+@dataclass(slots=True)
+class Terms:
+    """In the file's order. Without `has_lemmas`, an entry's lemma is whatever form the file gave."""
+
+    name: str
+    entries: list[Entry]
+    has_lemmas: bool = True
+
+
+@contextmanager
+def refusing(notes: list[str], file: File | Path) -> Iterator[Source]:
+    """Faults become a refusal, and warnings go to `notes`."""
+    try:
+        file = File(str(file), partial(file.open, "rb")) if isinstance(file, Path) else file
+        yield (source := file.load(NO_CHOICES))
+    except BadFile as bad:
+        raise Refused(f"{bad.faults[0].place.file} cannot be read.", bad.faults[:50]) from None
+    notes += map(str, source.warnings)
+
+
+def read_terms(source: Source, language: str, *, is_ranked: bool = False) -> Terms:
+    """In a ranked list, a variant keeps its own place. In any other it goes under its base term."""
+    if source.data.startswith(b"PK") or not is_tbx(source):
+        terms = _from_table(source, is_ranked=is_ranked)
+    else:
+        terms = Terms(source.stem, read_tbx(source, language))
+    if not terms.entries:
+        source.refuse("It holds no terms.")
+    kept = [entry for entry in terms.entries if len(entry.lemma) <= LEMMA_CHARACTERS]
+    if 2 * len(kept) < len(terms.entries):
+        source.refuse(
+            f"Most of its lines are over {LEMMA_CHARACTERS} characters. Is it a text, and no list of terms?"
+        )
+    if too_long := len(terms.entries) - len(kept):
+        source.warn(f"Left out {counted(too_long, 'term')} of over {LEMMA_CHARACTERS} characters.")
+    terms.entries = kept
+    return terms
+
+
+def with_distinct_names(lists: list[Terms]) -> list[Terms]:
+    names = [each.name for each in lists]
+    return [
+        replace(each, name=f"{each.name} {n}") if names.count(each.name) > 1 else each
+        for n, each in enumerate(lists, 1)
+    ]
+
+
+def _table(source: Source) -> tuple[dict[str, int], list[Row]]:
+    columns, rows = header_of(read_rows(source), _COLUMNS, ("lemma", "term"))
+    if columns or not rows:
+        return columns, rows
+    sample = rows[:200]
+    for index in range(max(len(row.cells) for row in sample)):
+        cells = [row.cell(index) for row in sample]
+        words = [
+            cell
+            for cell in cells
+            if cell and not _NUMBER.fullmatch(cell) and cell.lower() not in ("swt", "mwt")
+        ]
+        if 2 * len(words) > len(cells):
+            return {"term": index}, rows
+    raise BadFile(Fault(rows[0].place, "No column holds terms. Give a term a line, or name a column term."))
+
+
+def _from_table(source: Source, *, is_ranked: bool) -> Terms:
+    (columns, rows), found = _table(source), list[tuple[dict[str, str], Entry]]()
+    for row in rows:
+        cells = {column: row.cell(index) for column, index in columns.items()}
+        if cells.get("lemma") or cells.get("term"):
+            found.append((cells, _entry(cells)))
+        else:
+            source.warn("A row without a term was left out.", row.place)
+    if is_ranked and all(re.fullmatch(r"[0-9]+([.,]0)?", cells.get("rank", "")) for cells, _ in found):
+        found.sort(key=lambda each: float(each[0]["rank"].replace(",", ".")))
+    bases, entries = {folded(entry.lemma): entry for cells, entry in found if not cells.get("variant_of")}, []
+    for cells, entry in found:
+        if base := not is_ranked and bases.get(folded(cells.get("variant_of", ""))):
+            known = next((each for each in base.variants if each.lemma == entry.lemma), None)
+            variant = known or Variant(entry.lemma, _variant_type(cells.get("variant_type", "")))
+            variant.forms, variant.is_synonym = entry.forms, cells.get("synonym", "").lower() not in _NO
+            base.variants += [] if known else [variant]
+        else:
+            entries.append(entry)
+    return Terms(source.stem, entries, "lemma" in columns)
+
+
+def _entry(cells: dict[str, str]) -> Entry:
+    def listed(column: str) -> list[str]:
+        return unbarred(cells.get(column, ""))
+
+    def among(column: str, values: tuple[str, ...]) -> str:
+        return value if (value := cells.get(column, "").lower()) in values else ""
+
+    forms = counted_forms(listed("forms") or ([cells["term"]] if cells.get("term") else []))
+    counts = listed("form_frequencies") or [cells.get("frequency", "")]
+    for form, times in zip(forms, counts, strict=False):
+        if number := re.fullmatch(r"([0-9]{1,9})(?:[.,]0)?", re.sub(r"[ ,.](?=[0-9]{3}\b)", "", times)):
+            forms[form] = int(number[1])
+    variants = zip_longest(
+        listed("variants"), listed("variant_types")[: len(listed("variants"))], fillvalue=""
+    )
+    return Entry(
+        cells.get("lemma") or cells["term"],
+        among("kind", KINDS),
+        cells.get("pattern", ""),
+        cells.get("morphology", ""),
+        among("origin", ORIGINS),
+        forms,
+        listed("parts"),
+        [Variant(lemma, _variant_type(kind)) for lemma, kind in variants],
+        listed("collocations"),
+        cells.get("note", ""),
+    )
+
+
+def _variant_type(written: str) -> str:
+    return written.lower() if written.lower() in VARIANT_TYPES else "paradigmatic"
+
+
+def read_verdicts(source: Source) -> dict[str, bool]:
+    """Whether each candidate was judged a term. Those that people were unsure of are left out."""
+    (columns, rows), verdicts, faults = _table(source), {}, []
+    at = columns.get("lemma", columns.get("term", 0))
+    for row in rows:
+        verdict = row.cell(columns.get("verdict", at + 1)).lower()
+        if verdict in _YES | _NO:
+            verdicts[row.cell(at)] = verdict in _YES
+        elif verdict not in _UNDECIDED:
+            faults.append(Fault(row.place, f"{quoted(verdict)} is no verdict. Write yes, no or unsure."))
+    if faults:
+        raise BadFile(*faults)
+    if not verdicts:
+        source.refuse("It holds no verdicts. Give a term and then yes or no on each line.")
+    return verdicts
+
+
+def read_synonyms(source: Source) -> list[list[str]]:
+    """A line has words or terms that mean the same."""
+    rows = read_rows(source)
+    groups = [
+        [word for cell in row.cells for part in re.split("[,;|=]", cell) if (word := one_line(part))]
+        for row in rows
+    ]
+    for row, group in zip(rows, groups, strict=True):
+        if len(group) < 2:
+            source.warn(
+                "A line with no second word was left out. Put commas or tabs between synonyms.", row.place
+            )
+    if not any(len(group) > 1 for group in groups):
+        source.refuse("It holds no synonyms. Write those that belong together on one line, as in: farm, park")
+    return [group for group in groups if len(group) > 1]

@@ -1,0 +1,1 @@
+"""Reference term lists in a project: entries, verdicts, panels and their pages."""

@@ -1,0 +1,116 @@
+"""Several people judging the same candidates, blind until their panel is closed."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
+
+from django.db import transaction
+from django.db.models import Count
+
+from accounts.models import User
+from adjudicate.exhibits.tables import Cell, Table
+from corpus.faults import Refused
+from terminology import agreement
+from terminology.lists.judging import Said, Value, give_verdicts, standing
+from terminology.lists.keeping import lock_list
+from terminology.models import Judge, TermList, Verdict
+
+MOST_CANDIDATES = 5000
+
+
+@transaction.atomic
+def open_panel(term_list: TermList, judges: Sequence[User], depth: int) -> None:
+    """Or change the open one. Whoever leaves it keeps their verdicts."""
+    lock_list(term_list)
+    depth = min(depth, term_list.extraction.size)
+    if len(judges) < 2:
+        raise Refused("A panel needs at least two judges.")
+    if depth <= term_list.revealed:
+        raise Refused(
+            f"The candidates up to rank {term_list.revealed:,} have been judged. Choose a later rank."
+        )
+    if depth - term_list.revealed > MOST_CANDIDATES:
+        raise Refused(f"A panel judges at most {MOST_CANDIDATES:,} candidates at a time.")
+    term_list.judges.all().delete()
+    Judge.objects.bulk_create(Judge(term_list=term_list, user=user) for user in judges)
+    term_list.depth = depth
+    term_list.save(update_fields=["depth"])
+
+
+@transaction.atomic
+def close_panel(term_list: TermList) -> int:
+    """Where two or more judged and all agree, theirs becomes the list's verdict. Returns how often."""
+    lock_list(term_list)
+    if not term_list.has_open_panel:
+        raise Refused("No panel is open.")
+    first, term_list.revealed = term_list.revealed, term_list.depth
+    term_list.save(update_fields=["revealed"])
+    settled = 0
+    for rank, verdicts in sorted(_by_rank(term_list).items()):
+        one, *others = verdicts
+        is_unanimous = others and all((each.value, each.base) == (one.value, one.base) for each in others)
+        if rank > first and is_unanimous and one.value != Value.UNSURE:
+            if standing(term_list).filter(judge=None, rank=rank).exists():
+                continue
+            with suppress(Refused):  # Their base term has left the list meanwhile, so a person decides.
+                give_verdicts(
+                    term_list, [Said(rank, one.value, one.base, one.variant_type)], None, as_judge=False
+                )
+                settled += 1
+    return settled
+
+
+def _by_rank(term_list: TermList) -> dict[int, list[Verdict]]:
+    """Of closed panels alone."""
+    found = defaultdict(list)
+    for verdict in (
+        standing(term_list).filter(judge__isnull=False, rank__lte=term_list.revealed).select_related("judge")
+    ):
+        found[verdict.rank].append(verdict)
+    return found
+
+
+def progress(term_list: TermList) -> list[tuple[str, int]]:
+    """How many of the open panel's candidates each judge has judged."""
+    given = standing(term_list).filter(rank__gt=term_list.revealed, rank__lte=term_list.depth)
+    counts = dict(given.values_list("judge").annotate(Count("pk")))
+    return [
+        (name, counts.get(pk, 0))
+        for name, pk in sorted(term_list.judges.values_list("user__username", "user"))
+    ]
+
+
+def agreement_table(term_list: TermList) -> Table | None:
+    items = [{str(each.judge): each.value for each in verdicts} for verdicts in _by_rank(term_list).values()]
+    shared, why = [item for item in items if len(item) > 1], "no candidate is shared, or all got one verdict"
+    if not shared:
+        return None
+    rows = [
+        [
+            Cell(" and ".join(pair.judges)),
+            Cell(pair.shared),
+            Cell(pair.observed, why=why * (not pair.shared)),
+            Cell(pair.kappa, why=why * (pair.kappa is None)),
+            Cell(""),
+        ]
+        for pair in agreement.pairs(items)
+    ]
+    unanimous, alpha = (
+        sum(len(set(item.values())) == 1 for item in shared) / len(shared),
+        agreement.alpha(items),
+    )
+    rows.append(
+        [
+            Cell("All judges"),
+            Cell(len(shared)),
+            Cell(unanimous),
+            Cell(""),
+            Cell(alpha, why=why * (alpha is None)),
+        ]
+    )
+    meaning = (
+        "On the four verdicts accept, reject, unsure and variant. κ and α allow for chance: 1 is full "
+        "agreement, and 0 is what chance would give."
+    )
+    header = ["Judges", "Candidates", "Same verdict", "Cohen’s κ", "Krippendorff’s α"]
+    return Table("agreement", "Agreement of the judges", meaning, header, rows)

@@ -1,0 +1,119 @@
+"""Jobs about a list: adding many terms at once, and scoring extractors against it."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Any
+
+from django.core.files.storage import default_storage
+
+from adjudicate.gold import each_case
+from annotate.models import Round, Sheet
+from annotate.work import with_finished_sheet
+from corpus.access import REVIEWERS
+from corpus.faults import Refused
+from corpus.formats.finding import Entry as File
+from corpus.formats.reading import Progress
+from corpus.models import Project
+from corpus.owners import as_owner
+from jobs.models import Job
+from language.profiles import base_of
+from terminology.entries import LEMMA_CHARACTERS, Entry
+from terminology.evaluation.report import Trial, evaluate
+from terminology.extraction.choices import Choices
+from terminology.files.cells import one_line
+from terminology.files.reading import Terms, read_terms, refusing, with_distinct_names
+from terminology.lists.judging import Value, standing
+from terminology.lists.keeping import MOST_ENTRIES, add_terms, entries_of
+from terminology.models import Extraction, ListEntry, TermList
+from terminology.runs.stored import Corpus, each_candidate
+from terminology.runs.tasks import choices_of
+
+
+def fill(job: Job, progress: Progress) -> dict[str, Any]:
+    given, notes = job.parameters, list[str]()
+    with as_owner(job, *REVIEWERS) as access:
+        term_list = _list(access.project, given["list"])
+        language = term_list.extraction.language
+        progress("Reading the terms", 0, 0)
+        if given["source"] == ListEntry.Source.FILE:
+            entries = _terms(given["file"], language, notes).entries
+        elif given["source"] == ListEntry.Source.GOLD:
+            entries = list(map(Entry, _gold(access.project, given["round"], given["class"], language)))
+        else:
+            entries = list(map(Entry, given["terms"]))
+        if len(entries) > MOST_ENTRIES:
+            raise Refused(f"Nothing was added: a list holds at most {MOST_ENTRIES:,} terms.")
+        progress("Finding them in the corpus", 0, 0)
+        added = add_terms(term_list, entries, given["source"], job.owner)
+    return {"lines": [*added.lines(term_list), *notes]}
+
+
+def _list(project: Project, pk: int) -> TermList:
+    if term_list := project.term_lists.filter(pk=pk).select_related("extraction").first():
+        return term_list
+    raise Refused("The term list has been deleted.")
+
+
+def _terms(kept: Sequence[str], language: str, notes: list[str], *, is_ranked: bool = False) -> Terms:
+    with refusing(notes, File(kept[0], partial(default_storage.open, kept[1]))) as source:
+        return read_terms(source, language, is_ranked=is_ranked)
+
+
+def _gold(project: Project, round_id: int, label: str, language: str) -> list[str]:
+    """Only of documents that nobody has still to annotate, since all who read the list would learn of it."""
+    round = Round.objects.filter(project=project, pk=round_id).select_related("guideline").first()
+    if round is None:
+        raise Refused("The round has been deleted.")
+    pending = Sheet.objects.filter(
+        entry__round__project=project, entry__round__closed=None, status__in=Sheet.PENDING
+    )
+    entries = with_finished_sheet(round.entries.exclude(document__in=pending.values("entry__document")))
+    terms = (
+        one_line(case.work.text.words(mark))
+        for case in each_case(round, sorted(entries.values_list("pk", flat=True)))
+        if base_of(case.work.document.language) == base_of(language)
+        for mark in case.provenance()
+        if label in ("", mark.label)
+    )
+    if found := [term for term in dict.fromkeys(terms) if 0 < len(term) <= LEMMA_CHARACTERS // 2]:
+        return found
+    raise Refused(f"Round {round.name} has no such gold terms in documents that everybody has finished.")
+
+
+def score(job: Job, progress: Progress) -> dict[str, Any]:
+    given, notes = job.parameters, list[str]()
+    with as_owner(job, *REVIEWERS) as access:
+        progress("Reading the lists", 0, 0)
+        term_list = given["list"] and _list(access.project, given["list"])
+        extractions = list(
+            access.project.extractions.filter(pk__in=given["extractions"], is_ready=True).order_by("pk")
+        )
+        basis: Extraction | None = term_list.extraction if term_list else next(iter(extractions), None)
+        choices = choices_of(basis, notes) if basis else Choices(given["language"])
+        reference = (
+            Terms(term_list.name, entries_of(term_list))
+            if term_list
+            else _terms(given["reference"], choices.language, notes)
+        )
+        systems = [Terms(each.name, list(each_candidate(each))) for each in extractions]
+        systems += [_terms(kept, choices.language, notes, is_ranked=True) for kept in given["files"]]
+        if not (reference.entries and systems):
+            raise Refused(
+                "There is nothing to compare: the reference list is empty, or the extractions are gone."
+            )
+        verdicts, corpus = (
+            dict(_verdicts(term_list)) if term_list else {},
+            Corpus(basis).read if basis else None,
+        )
+        trial = Trial(
+            reference, with_distinct_names(systems), choices, given["by"], given["top"], verdicts, corpus
+        )
+        report = evaluate(trial, progress)
+    return report | {"notes": [*notes, *report["notes"]]}
+
+
+def _verdicts(term_list: TermList) -> Iterator[tuple[str, bool]]:
+    given = standing(term_list).filter(judge=None).exclude(value=Value.UNSURE)
+    values = dict(given.values_list("rank", "value"))
+    for row in term_list.extraction.candidates.filter(rank__in=given.values("rank")):
+        yield row.candidate.lemma, values[row.rank] != Value.REJECT

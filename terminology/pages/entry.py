@@ -1,0 +1,105 @@
+"""Correcting one entry, with its concordance beside it."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+
+from accounts.views import posted
+from corpus.access import REVIEWERS, Access, project_page, show
+from corpus.forms import posted_id, refusal_shown
+from corpus.wording import quoted
+from terminology.entries import KINDS, LEMMA_CHARACTERS, ORIGINS, VARIANT_TYPES, Entry, Variant
+from terminology.files.cells import counted_forms, one_line, with_counts
+from terminology.lists.keeping import correct, listed
+from terminology.pages.forms import Line, lines
+from terminology.pages.frame import open_list
+from terminology.runs.stored import Corpus
+
+
+def _choice(values: tuple[str, ...], **options: Any) -> forms.ChoiceField:
+    return forms.ChoiceField(choices=[(value, value) for value in values], **options)
+
+
+def _each_line(written: str) -> list[str]:
+    return list(filter(None, map(one_line, written.splitlines())))
+
+
+class EntryForm(forms.Form):
+    lemma = Line(max_length=LEMMA_CHARACTERS, help_text="The main entry: every word in its lemma form.")
+    kind = _choice(KINDS, label="Type")
+    origin = _choice(("", *ORIGINS), required=False)
+    pattern = Line(required=False, max_length=200)
+    morphology = Line(
+        required=False, max_length=200, help_text="A noun’s gender, number and case, as in Ncfs-."
+    )
+    parts = Line(
+        required=False, max_length=400, label="Parts of a compound", help_text="As in: Rotor + Blatt"
+    )
+    inflected = lines(3, label="Inflected forms", help_text="One a line, with its frequency in brackets.")
+    collocations = lines(5)
+    note = lines(2, max_length=10_000)
+
+
+class VariantForm(forms.Form):
+    lemma = Line(required=False, max_length=LEMMA_CHARACTERS)
+    type = _choice(VARIANT_TYPES, initial=VARIANT_TYPES[-1])
+    is_synonym = forms.BooleanField(required=False, initial=True)
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        for name, label in (("lemma", "Variant"), ("type", "Its type"), ("is_synonym", "It is a synonym")):
+            self.fields[name].widget.attrs["aria-label"] = label
+
+
+Variants = forms.formset_factory(VariantForm, extra=2, max_num=500, absolute_max=500)
+
+
+def _initial(entry: Entry) -> dict[str, Any]:
+    lists = {"parts": " + ".join(entry.parts), "collocations": "\n".join(entry.collocations)}
+    return entry.to_json() | lists | {"inflected": "\n".join(with_counts(entry.forms))}
+
+
+def _wanted(given: dict[str, Any], variants: list[dict[str, Any]], before: Entry) -> Entry:
+    counts = {each.lemma: each.forms for each in before.variants}
+    by_lemma = {each["lemma"]: each for each in variants if each.get("lemma")}
+    return Entry(
+        **{name: given[name] for name in ("lemma", "kind", "pattern", "morphology", "origin")},
+        forms=dict(sorted(counted_forms(_each_line(given["inflected"])).items(), key=lambda each: -each[1])),
+        parts=_each_line(given["parts"].replace("+", "\n")),
+        variants=[Variant(**each, forms=counts.get(lemma, {})) for lemma, each in by_lemma.items()],
+        collocations=_each_line(given["collocations"]),
+        note=one_line(given["note"]),
+    )
+
+
+@project_page(*REVIEWERS)
+def entry(request: HttpRequest, access: Access, list_id: int, term_id: int) -> HttpResponse:
+    term_list = open_list(access, list_id)
+    row = get_object_or_404(listed(term_list), pk=term_id)
+    now, found = row.entry, Entry.from_json(row.found)
+    form = EntryForm(posted(request), initial=_initial(now))
+    initial = [
+        {"lemma": each.lemma, "type": each.type, "is_synonym": each.is_synonym} for each in now.variants
+    ]
+    variants = Variants(posted(request), initial=initial)
+    if form.is_valid() and variants.is_valid():
+        wanted = found if "reset" in request.POST else _wanted(form.cleaned_data, variants.cleaned_data, now)
+        with refusal_shown(form):
+            correct(row, posted_id(request, "version"), wanted, access.user)
+            messages.success(request, f"Saved {quoted(row.entry.lemma)}.")
+            return redirect("terminology-list", access.project.slug, list_id)
+    counts = [*(each.frequency for each in now.variants), *[""] * len(variants.forms)]
+    context = {
+        "row": row,
+        "entry": now,
+        "breaches": row.breaches(term_list.limits),
+        "variants": variants,
+        "variant_rows": list(zip(variants.forms, counts, strict=False)),
+        "lines": Corpus(term_list.extraction).lines(found),
+    }
+    return show(
+        request, access, "terminology/entry.html", tab="entries", term_list=term_list, form=form, **context
+    )

@@ -1,0 +1,164 @@
+"""A project's term lists, and one list with its entries."""
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db import transaction
+from django.db.models import Count, Q
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect
+
+from accounts.views import posted
+from annotate.guidelines import newest
+from annotate.rounds import rounds_of
+from corpus.access import REVIEWERS, Access, project_page, show
+from corpus.faults import Refused
+from corpus.forms import posted_id, refusal_shown
+from corpus.wording import counted
+from jobs.models import Job
+from jobs.queueing import enqueue
+from language.words import folded
+from terminology.entries import KINDS, Entry, Json
+from terminology.files.cells import one_line
+from terminology.files.writing import CONTENT_TYPES, list_file
+from terminology.lists import keeping
+from terminology.lists.judging import queue
+from terminology.models import ListEntry, TermList
+from terminology.pages.forms import NewListForm, SettingsForm
+from terminology.pages.frame import ROWS, download, open_list
+from terminology.rules import make_up
+from terminology.runs.ordering import keep
+
+# More typed terms than this are looked up by a job.
+AT_ONCE = 20
+
+_MAKE_UP = {"kind": "Type", "pattern": "Pattern", "origin": "Origin", "variant": "Variants"}
+
+
+@project_page()
+def lists(request: HttpRequest, access: Access) -> HttpResponse:
+    project, form = access.project, NewListForm(access.project, posted(request))
+    if request.method == "POST":
+        access.require(*REVIEWERS)
+    if form.is_valid():
+        with refusal_shown(form):
+            made = keeping.create_list(form.cleaned_data["extraction"], form.cleaned_data["name"])
+            return redirect("terminology-list", project.slug, made.pk)
+    rows = project.term_lists.select_related("extraction").order_by("name")
+    seats = [each for each in rows.filter(judges__user=access.user) if each.has_open_panel]
+    context = {
+        "lists": rows.annotate(size=Count("entries", filter=Q(entries__is_listed=True)))
+        if access.reviews
+        else [],
+        "seats": [(each, queue(each, access.user, "todo").count()) for each in seats],
+        "has_candidates": access.reviews and project.extractions.filter(is_ready=True).exists(),
+    }
+    return show(request, access, "terminology/lists.html", tab="lists", form=form, **context)
+
+
+@project_page(*REVIEWERS)
+def entries(request: HttpRequest, access: Access, list_id: int) -> HttpResponse:
+    term_list = open_list(access, list_id)
+    if request.method == "POST":
+        with refusal_shown(request):
+            _act(request, access, term_list)
+        return redirect(request.get_full_path())
+    rows = [(row, row.entry, row.breaches(term_list.limits)) for row in keeping.listed(term_list)]
+    words, only = folded(one_line(request.GET.get("words", ""))), request.GET.get("show", "")
+    shown = [
+        (row, entry, broken)
+        for row, entry, broken in rows
+        if words in folded(entry.lemma)
+        and (entry.kind == only if only in KINDS else broken or only != "broken")
+    ]
+    shown.sort(key=lambda each: folded(each[1].lemma))
+    jobs = Job.objects.filter(
+        kind="fill", scope=access.project.scope, owner=access.user, parameters__list=list_id
+    )
+    job = jobs.filter(pk=request.session.get("term-list-job", 0)).first()
+    if job and job.has_ended:
+        del request.session["term-list-job"]
+    parts = make_up([entry for _, entry, _ in rows])
+    context = {
+        "page": Paginator(shown, ROWS).get_page(request.GET.get("page")),
+        "size": len(rows),
+        "broken": sum(bool(broken) for _, _, broken in rows),
+        "not_lemmas": sum(any(each.rule == "lemma" for each in broken) for _, _, broken in rows),
+        "make_up": [
+            (title, parts[key][:8], sum(n for _, n in parts[key][8:])) for key, title in _MAKE_UP.items()
+        ],
+        "kinds": KINDS,
+        "job": job,
+        "removed": term_list.entries.filter(
+            pk=request.session.pop("term-list-removed", 0), is_listed=False
+        ).first(),
+        "rounds": rounds_of(access.project).exclude(started=None),
+        "classes": newest(access.project).scheme.classes,
+    }
+    return show(request, access, "terminology/list.html", tab="entries", term_list=term_list, **context)
+
+
+def _act(request: HttpRequest, access: Access, term_list: TermList) -> None:
+    sent = request.POST
+    if "remove" in sent or "restore" in sent:
+        row = get_object_or_404(
+            term_list.entries, pk=posted_id(request, "remove") or posted_id(request, "restore")
+        )
+        keeping.set_listed(row, "restore" in sent, access.user)
+        request.session["term-list-removed"] = row.pk
+    elif "lemmas" in sent:
+        messages.success(
+            request, f"Changed {counted(keeping.use_lemma_forms(term_list), 'main entry', 'main entries')}."
+        )
+    elif "file" in request.FILES:
+        [kept] = keep(request.FILES.getlist("file")[:1])
+        _queue(request, access, term_list, {"source": ListEntry.Source.FILE, "file": kept}, kept[1])
+    elif "round" in sent:
+        which = {"round": posted_id(request, "round"), "class": one_line(sent.get("class", ""))}
+        _queue(request, access, term_list, {"source": ListEntry.Source.GOLD, **which})
+    elif len(terms := list(filter(None, map(one_line, sent.get("terms", "").splitlines())))) > AT_ONCE:
+        _queue(request, access, term_list, {"source": ListEntry.Source.TYPED, "terms": terms})
+    elif terms:
+        added = keeping.add_terms(term_list, list(map(Entry, terms)), ListEntry.Source.TYPED, access.user)
+        messages.success(request, " ".join(added.lines(term_list)))
+    else:
+        raise Refused("Nothing was added. Type a term on each line, or choose a file.")
+
+
+def _queue(request: HttpRequest, access: Access, term_list: TermList, what: Json, *files: str) -> None:
+    parameters = {"project": access.project.slug, "list": term_list.pk, **what}
+    request.session["term-list-job"] = enqueue(
+        "fill", access.project.scope, access.user, parameters, files
+    ).pk
+
+
+@project_page(*REVIEWERS)
+def settings(request: HttpRequest, access: Access, list_id: int) -> HttpResponse:
+    term_list, slug = open_list(access, list_id), access.project.slug
+    if "confirm" in request.POST:
+        with refusal_shown(request):
+            keeping.delete_list(term_list, request.POST["confirm"])
+            messages.success(request, "The term list is deleted.")
+            return redirect("terminology", slug)
+        return redirect(request.path)
+    form = SettingsForm(posted(request), instance=open_list(access, list_id))
+    if form.is_valid():
+        with refusal_shown(form), transaction.atomic():
+            keeping.lock_list(term_list)
+            keeping.require_free_name(term_list, form.cleaned_data["name"])
+            form.save(commit=False).save(update_fields=form.fields)
+            messages.success(request, "The settings are saved.")
+            return redirect("terminology-list", slug, list_id)
+    return show(request, access, "terminology/settings.html", tab="settings", term_list=term_list, form=form)
+
+
+@project_page(*REVIEWERS)
+def file(request: HttpRequest, access: Access, list_id: int, extension: str) -> HttpResponseBase:
+    term_list = open_list(access, list_id)
+    if extension not in CONTENT_TYPES:
+        raise Http404("There is no such format.")
+    with refusal_shown(request):
+        parts = list_file(
+            keeping.entries_of(term_list), term_list.extraction.language, term_list.name, extension
+        )
+        return download(parts, term_list.name, extension)
+    return redirect("terminology-list", access.project.slug, list_id)

@@ -1,0 +1,149 @@
+"""An extraction's sentences and candidates in the database."""
+
+import json
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import reduce
+from operator import and_, or_
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+
+from corpus.database import batches, insert_rows
+from corpus.wording import ending, opening
+from language.profiles import profile_of
+from language.words import folded
+from terminology.entries import Candidate, Entry, Json
+from terminology.filling import filled
+from terminology.models import Extraction, StoredCandidate, StoredSentence
+from terminology.occurrences import Finder, words_in
+from terminology.sentences import Sentence
+
+LINES = 20
+
+_CONTEXT = 90
+# With more terms than this, reading every sentence is quicker than narrowing.
+_MOST_NARROWED = 40
+_AT_ONCE = 2000
+
+
+def _compact(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+
+
+def store_sentences(extraction: Extraction, first: int, sentences: Sequence[Sentence]) -> None:
+    """In place of those with the same numbers."""
+
+    def row(number: int, sentence: Sentence) -> Json:
+        words = sentence.words
+        known = dict.fromkeys(
+            [*sentence.forms, *(folded(w.lemma) for w in words or ()), *(w.verb for w in words or ())]
+        )
+        tags = {"words": "" if words is None else _compact(words), "index": " ".join(known)}
+        return {
+            "extraction_id": extraction.pk,
+            "number": number,
+            "document": sentence.document,
+            "text": sentence.text,
+        } | tags
+
+    rows = [row(*each) for each in enumerate(sentences, first)]
+    with transaction.atomic():
+        # A job that runs twice at once then writes in turn.
+        Extraction.objects.select_for_update(no_key=True).filter(pk=extraction.pk).values_list("pk").get()
+        extraction.sentences.filter(number__gte=first, number__lt=first + len(rows)).delete()
+        insert_rows(StoredSentence, rows)
+
+
+def each_sentence(rows: QuerySet[StoredSentence]) -> Iterator[Sentence]:
+    """In order, a batch at a time, with no cursor left open between two."""
+    last = -1
+    while batch := list(
+        rows.filter(number__gt=last)
+        .order_by("number")
+        .values_list("number", *StoredSentence.FIELDS)[:_AT_ONCE]
+    ):
+        yield from (StoredSentence.read(*row[1:]) for row in batch)
+        if len(batch) < _AT_ONCE:
+            return
+        last = batch[-1][0]
+
+
+def store_candidates(extraction: Extraction, candidates: Iterable[Candidate]) -> Iterator[int]:
+    """Yields how many are stored so far."""
+    extraction.candidates.all().delete()
+    for batch in batches(enumerate(candidates, 1)):
+        rows = [
+            {"extraction_id": extraction.pk, "rank": rank, "key": folded(each.lemma), "kind": each.kind}
+            | {"frequency": each.frequency, "value": _compact(each.to_json())}
+            for rank, each in batch
+        ]
+        with transaction.atomic():
+            insert_rows(StoredCandidate, rows)
+        yield batch[-1][0]
+
+
+def each_candidate(extraction: Extraction) -> Iterator[Candidate]:
+    for first in range(0, extraction.size, _AT_ONCE):
+        rows = extraction.candidates.filter(rank__gt=first, rank__lte=first + _AT_ONCE).order_by("rank")
+        yield from [Candidate.from_json(json.loads(value)) for value in rows.values_list("value", flat=True)]
+
+
+class Corpus:
+    """What is asked of a finished extraction."""
+
+    def __init__(self, extraction: Extraction) -> None:
+        self.extraction, self.profile = extraction, profile_of(extraction.language)
+
+    def rows_with(self, keys: Collection[str]) -> dict[str, StoredCandidate]:
+        rows = (
+            self.extraction.candidates.filter(key__in=batch).order_by("-rank") for batch in batches(keys, 500)
+        )
+        return {row.key: row for batch in rows for row in batch}
+
+    def candidates(self, keys: Collection[str]) -> dict[str, Candidate]:
+        return {key: row.candidate for key, row in self.rows_with(keys).items()}
+
+    def read(self, terms: Collection[str]) -> Iterator[Sentence]:
+        rows = self.extraction.sentences.all()
+        if len(terms) <= _MOST_NARROWED:
+            rows = rows.filter(reduce(or_, map(self._may_have, terms), Q(pk__in=[])))
+        return each_sentence(rows)
+
+    def _may_have(self, term: str) -> Q:
+        words = [
+            word
+            for word in words_in(term, self.profile)
+            if word not in self.profile.closed and word not in self.profile.articles
+        ]
+        return reduce(and_, (Q(index__contains=word) for word in words[:4]), Q(pk__isnull=False))
+
+    def filled(self, given: Sequence[Entry]) -> list[Entry]:
+        return filled(given, self.read, self.candidates, self.extraction.language)
+
+    def lines(self, entry: Entry) -> list[Json]:
+        """Its first occurrences."""
+        if known := self.candidates([folded(entry.lemma)]):
+            return self.lines_of(list(known.values()))[0]
+        return self._lines(entry, self.read([entry.lemma]))
+
+    def lines_of(self, candidates: Sequence[Candidate]) -> list[list[Json]]:
+        """For each, in one query."""
+        numbers = {number for each in candidates for number in each.places}
+        rows: Any = self.extraction.sentences.filter(number__in=numbers).values_list(
+            "number", *StoredSentence.FIELDS
+        )
+        sentences = {number: StoredSentence.read(*row) for number, *row in rows}
+        return [self._lines(each, [sentences[number] for number in each.places]) for each in candidates]
+
+    def _lines(self, entry: Entry, sentences: Iterable[Sentence]) -> list[Json]:
+        finder, lines = Finder([entry.lemma, *entry.forms], self.profile), list[Json]()
+        for sentence in sentences:
+            text, words = " ".join(sentence.text.split("\n")), sentence.words or ()
+            for first, last in sorted({span[1:] for span in finder.spans(sentence)}):
+                start, end = words[first].start, words[last - 1].end
+                around = {"before": ending(text[:start], _CONTEXT), "after": opening(text[end:], _CONTEXT)}
+                lines.append({"document": sentence.document, "words": text[start:end], **around})
+            if len(lines) >= LINES:
+                break
+        return lines[:LINES]

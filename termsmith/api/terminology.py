@@ -1,0 +1,172 @@
+"""Extractions and reference term lists."""
+
+from django.db.models import Count, Q, QuerySet
+from django.http import HttpResponseBase
+from django.shortcuts import get_object_or_404
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from accounts.views import signed_in
+from annotate.api import validated
+from annotate.rounds import find_round
+from corpus.access import REVIEWERS, Access, enter
+from corpus.faults import Refused
+from corpus.models import Role
+from corpus.paging import Json, each, page
+from terminology.entries import LEMMA_CHARACTERS, Entry
+from terminology.extraction.choices import RANKINGS, TAGGERS
+from terminology.files.cells import one_line
+from terminology.files.records import candidate_json, entry_json
+from terminology.files.writing import CONTENT_TYPES, list_file
+from terminology.lists import keeping
+from terminology.models import Extraction, ListEntry, TermList
+from terminology.pages.forms import checked_choices
+from terminology.pages.frame import download
+from terminology.pages.lists import AT_ONCE
+from terminology.runs import ordering
+from termsmith.api import fields
+from termsmith.api.entering import open_project
+from termsmith.api.fields import Listing, Parsed, Strict
+from termsmith.api.jobs import accepted
+
+
+def _lines(help_text: str) -> Parsed:
+    return Parsed(default="", allow_blank=True, max_length=200_000, help_text=help_text)
+
+
+class ExtractionBody(Strict):
+    name = Parsed(one_line, default="", allow_blank=True, max_length=ordering.NAME_LENGTH)
+    language = fields.language("By default the project’s.", required=False)
+    round = fields.name("Only its documents. By default all in the language.", required=False)
+    min_frequency = serializers.IntegerField(default=2, min_value=1, max_value=fields.MOST)
+    ranking = serializers.ChoiceField(RANKINGS, default=RANKINGS[0])
+    tagger = serializers.ChoiceField(TAGGERS, default=TAGGERS[0])
+    patterns = _lines("More patterns, one a line.")
+    synonyms = _lines("A line for each set of synonyms, with commas between them.")
+
+
+class ListBody(Strict):
+    name = Parsed(one_line, max_length=keeping.NAME_LENGTH)
+    extraction = serializers.IntegerField(min_value=1, max_value=2**53, help_text="Its id. It must be ready.")
+
+
+class TermsBody(Strict):
+    terms = serializers.ListField(
+        child=Parsed(one_line, max_length=LEMMA_CHARACTERS),
+        min_length=1,
+        max_length=AT_ONCE,
+        help_text="In any form.",
+    )
+
+
+class FormatQuery(Strict):
+    format = serializers.ChoiceField(list(CONTENT_TYPES), default="tsv")
+
+
+def extractions(request: Request, project: str) -> Response:
+    access, asked = open_project(request, project, *REVIEWERS), validated(Listing, request.query_params)
+    return Response(
+        page(request, asked, access.project.extractions.all(), each(_extraction_json), newest_first=True)
+    )
+
+
+def extract(request: Request, project: str) -> Response:
+    access, sent = open_project(request, project, *REVIEWERS), validated(ExtractionBody, request.data)
+    name, round = sent.pop("name"), find_round(access.project, sent.pop("round")) if "round" in sent else None
+    choices = checked_choices(**{"language": access.project.language} | sent)
+    return accepted(request, ordering.start_extraction(access, name, choices, round)[1])
+
+
+def extraction(request: Request, extraction_id: int) -> Response:
+    return Response(_extraction_json(_open_extraction(request, extraction_id)))
+
+
+def delete_extraction(request: Request, extraction_id: int) -> Response:
+    ordering.delete_extraction(_open_extraction(request, extraction_id))
+    return Response(status=204)
+
+
+def candidates(request: Request, extraction_id: int) -> Response:
+    found, asked = _open_extraction(request, extraction_id), validated(Listing, request.query_params)
+    rows = found.candidates.all() if found.is_ready else found.candidates.none()
+    present = each(lambda row: {"rank": row.rank, **candidate_json(row.candidate)})
+    return Response(page(request, asked, rows, present, along="rank"))
+
+
+def lists(request: Request, project: str) -> Response:
+    access, asked = open_project(request, project, *REVIEWERS), validated(Listing, request.query_params)
+    return Response(page(request, asked, _lists().filter(project=access.project), each(_list_json)))
+
+
+def create_list(request: Request, project: str) -> Response:
+    access, sent = open_project(request, project, *REVIEWERS), validated(ListBody, request.data)
+    if not (found := access.project.extractions.filter(pk=sent["extraction"]).first()):
+        raise Refused(f"The project has no extraction {sent['extraction']}.")
+    return Response(_list_json(_lists().get(pk=keeping.create_list(found, sent["name"]).pk)), status=201)
+
+
+def entries(request: Request, list_id: int) -> Response:
+    (_, term_list), asked = open_list(request, list_id, *REVIEWERS), validated(Listing, request.query_params)
+    return Response(page(request, asked, keeping.listed(term_list), each(_row_json)))
+
+
+def add_terms(request: Request, list_id: int) -> Response:
+    (access, term_list), sent = open_list(request, list_id, *REVIEWERS), validated(TermsBody, request.data)
+    added = keeping.add_terms(term_list, list(map(Entry, sent["terms"])), ListEntry.Source.TYPED, access.user)
+    return Response({"added": list(map(_row_json, added.new)), "known": added.known})
+
+
+def file(request: Request, list_id: int) -> HttpResponseBase:
+    _, term_list = open_list(request, list_id, *REVIEWERS)
+    extension, name = validated(FormatQuery, request.query_params)["format"], term_list.name
+    return download(
+        list_file(keeping.entries_of(term_list), term_list.extraction.language, name, extension),
+        name,
+        extension,
+    )
+
+
+def open_list(request: Request, list_id: int, *roles: Role) -> tuple[Access, TermList]:
+    term_list = get_object_or_404(TermList.objects.select_related("project", "extraction"), pk=list_id)
+    return enter(signed_in(request), term_list.project, *roles), term_list
+
+
+def _open_extraction(request: Request, extraction_id: int) -> Extraction:
+    found = get_object_or_404(Extraction.objects.select_related("project"), pk=extraction_id)
+    enter(signed_in(request), found.project, *REVIEWERS)
+    return found
+
+
+def _lists() -> QuerySet[TermList]:
+    return TermList.objects.select_related("extraction").annotate(
+        size=Count("entries", filter=Q(entries__is_listed=True))
+    )
+
+
+def _extraction_json(found: Extraction) -> Json:
+    plain = ("name", "language", "source", "created", "tokens", "tagger", "general", "notes")
+    more = {"ready": found.is_ready, "candidates": found.size, "ranking": found.choices["ranking"]}
+    return {"id": found.pk, **{key: getattr(found, key) for key in plain}, **more}
+
+
+def _list_json(term_list: TermList) -> Json:
+    plain = ("name", "least_single", "least_multi", "in_releases", "created")
+    about = {"extraction": term_list.extraction_id, "language": term_list.extraction.language}
+    return {
+        "id": term_list.pk,
+        **{key: getattr(term_list, key) for key in plain},
+        **about,
+        "terms": vars(term_list)["size"],
+    }
+
+
+def _row_json(row: ListEntry) -> Json:
+    breaches = [{"rule": each.rule, "detail": each.says} for each in row.breaches(row.term_list.limits)]
+    return {
+        "id": row.pk,
+        **entry_json(row.entry),
+        "note": row.entry.note,
+        "source": row.source,
+        "breaches": breaches,
+    }

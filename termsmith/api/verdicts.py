@@ -1,0 +1,88 @@
+"""The candidates of a term list, and verdicts on them."""
+
+from django.core.exceptions import PermissionDenied
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from accounts.models import User
+from annotate.api import validated
+from corpus.access import REVIEWERS, Access
+from terminology.entries import LEMMA_CHARACTERS, VARIANT_TYPES
+from terminology.files.cells import one_line
+from terminology.lists import judging
+from terminology.models import TermList, Verdict
+from termsmith.api import fields
+from termsmith.api.fields import Parsed, Strict
+from termsmith.api.terminology import open_list
+
+STRETCH = 25
+
+_PANEL = "As a judge of the list’s panel, and not for the list itself."
+
+
+def _rank(**options: object) -> serializers.IntegerField:
+    return serializers.IntegerField(min_value=0, max_value=2**31 - 1, **options)  # type: ignore[arg-type]
+
+
+class QueueQuery(Strict):
+    after = _rank(default=0, help_text="The first ones after this rank.")
+    before = _rank(required=False, help_text="Instead, the last ones before this rank.")
+    show = serializers.ChoiceField(list(judging.SHOWN), default="all")
+    panel = fields.flag(_PANEL)
+
+
+class VerdictBody(Strict):
+    id = serializers.UUIDField(help_text="Your own. A verdict that is sent again is passed over.")
+    rank = _rank()
+    verdict = serializers.ChoiceField(Verdict.Value.values, help_text="`none` takes a verdict back.")
+    base = Parsed(
+        one_line,
+        default="",
+        allow_blank=True,
+        max_length=LEMMA_CHARACTERS,
+        help_text="For a variant: its base’s lemma.",
+    )
+    type = serializers.ChoiceField(["", *VARIANT_TYPES], default="")
+
+
+class VerdictsBody(Strict):
+    verdicts = serializers.ListField(child=VerdictBody(), max_length=500)
+    panel = fields.flag(_PANEL)
+
+
+def _judge(access: Access, term_list: TermList, is_for_panel: bool) -> User | None:
+    if not is_for_panel:
+        access.require(*REVIEWERS)
+    elif not judging.is_judge(term_list, access.user):
+        raise PermissionDenied("You are no judge of this list’s panel.")
+    return access.user if is_for_panel else None
+
+
+def _open(request: Request, list_id: int) -> tuple[Access, TermList]:
+    access, term_list = open_list(request, list_id)
+    _judge(access, term_list, not access.reviews)
+    return access, term_list
+
+
+def queue(request: Request, list_id: int) -> Response:
+    (access, term_list), asked = _open(request, list_id), validated(QueueQuery, request.query_params)
+    judge = _judge(access, term_list, asked["panel"])
+    rows = judging.queue(term_list, judge, asked["show"])
+    if "before" in asked:
+        found = list(rows.filter(rank__lt=asked["before"]).order_by("-rank")[:STRETCH])[::-1]
+    else:
+        found = list(rows.filter(rank__gt=asked["after"]).order_by("rank")[:STRETCH])
+    return Response({"results": judging.presented(term_list, judge, found)})
+
+
+def give(request: Request, list_id: int) -> Response:
+    (access, term_list), sent = _open(request, list_id), validated(VerdictsBody, request.data)
+    judge, said = (
+        _judge(access, term_list, sent["panel"]),
+        [judging.Said(**each) for each in sent["verdicts"]],
+    )
+    judging.give_verdicts(term_list, said, access.user, as_judge=bool(judge))
+    return Response(
+        {"verdicts": judging.outcome(term_list, judge, said), "counts": judging.counts(term_list, judge)}
+    )

@@ -1,0 +1,278 @@
+"""Extracting candidates and scoring extractors, and checking and writing term lists."""
+
+import tempfile
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from corpus.faults import Refused
+from corpus.formats.finding import Files
+from corpus.formats.reading import Progress
+from corpus.wording import counted, quoted, some
+from language.codes import DEFAULT_LANGUAGE, language_code
+from terminology.extraction.choices import RANKINGS, TAGGERS, Choices
+from termsmith.commands.edges import json_option, may_refuse, print_json, progress_bar, say, with_database
+from termsmith.commands.tables import print_table
+from termsmith.home import data_folder
+
+if TYPE_CHECKING:
+    from terminology.sentences import Sentence
+
+FILE = click.Path(path_type=Path, dir_okay=False, readable=False)
+PATH = click.Path(path_type=Path, readable=False)
+
+tagger_option = click.option(
+    "--tagger", type=click.Choice(TAGGERS), default=TAGGERS[0], help="By default the best that is installed."
+)
+patterns_option = click.option("--patterns", type=FILE, multiple=True, help="More patterns. Can be repeated.")
+
+
+def write_file(out: Path, parts: Iterable[bytes]) -> None:
+    """Written aside first, so that a refusal or a full disk leaves `out` as it was."""
+    try:
+        out.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".termsmith-", dir=out.parent) as folder:
+            with (draft := Path(folder, "draft")).open("wb") as stream:
+                stream.writelines(parts)
+            draft.replace(out)
+    except OSError as error:
+        raise Refused(f"{out} cannot be written: {error.strerror}.") from None
+
+
+def extension_of(out: Path, *allowed: str) -> str:
+    if (extension := out.suffix.lower()[1:]) not in allowed:
+        raise click.UsageError(
+            f"The name of {out} must end in {' or '.join(f'.{each}' for each in allowed)}."
+        )
+    return extension
+
+
+def sentences_in(
+    paths: Iterable[Path], language: str, notes: list[str], progress: Progress, *, skip_bad: bool = False
+) -> "list[Sentence]":
+    from terminology.extraction.reading import read_sentences
+
+    with Files() as files:
+        for path in paths:
+            files.add_path(path)
+        return read_sentences(files, language, notes, progress, skip_bad=skip_bad)
+
+
+def patterns_in(paths: Sequence[Path], language: str, notes: list[str]) -> list[tuple[str, str]]:
+    """Those named, after the user's standing ones in the data folder."""
+    from terminology.extraction.patterns import standing_patterns
+    from terminology.files.reading import refusing
+
+    found = []
+    for path in (*standing_patterns(data_folder(), language), *paths):
+        with refusing(notes, path) as source:
+            found.append((source.name, source.content))
+    return found
+
+
+@click.command()
+@click.argument("paths", nargs=-1, required=True, type=PATH, metavar="PATH...")
+@click.option("--language", type=language_code, required=True, metavar="L", help="Such as en, de or fr.")
+@click.option("--output", type=FILE, required=True, metavar="OUT.tsv|.tbx")
+@click.option("--min-frequency", type=click.IntRange(1), default=1, show_default=True, metavar="N")
+@click.option("--rank", "ranking", type=click.Choice(RANKINGS), default=RANKINGS[0], show_default=True)
+@click.option("--top", type=click.IntRange(1), metavar="N", help="Write only the best N.")
+@click.option("--general", type=PATH, multiple=True, help="A general corpus, in place of wordfreq.")
+@click.option("--synonyms", type=FILE, help="A line for each set of synonyms, to find paradigmatic variants.")
+@patterns_option
+@tagger_option
+@click.option("--skip-bad", is_flag=True, help="Leave out the files that cannot be read.")
+@may_refuse
+def extract(
+    paths: tuple[Path, ...],
+    language: str,
+    output: Path,
+    min_frequency: int,
+    ranking: str,
+    top: int | None,
+    general: tuple[Path, ...],
+    synonyms: Path | None,
+    patterns: tuple[Path, ...],
+    tagger: str,
+    skip_bad: bool,
+) -> None:
+    """Find, rank and group the term candidates in texts, or in tagged vertical files."""
+    from itertools import islice
+
+    from terminology.extraction import pipeline
+    from terminology.files.reading import read_synonyms, refusing
+    from terminology.files.writing import candidates_file
+    from terminology.sentences import tagged
+
+    extension, notes, groups = extension_of(output, "tsv", "tbx"), list[str](), []
+    if synonyms:
+        with refusing(notes, synonyms) as source:
+            groups = read_synonyms(source)
+    choices = Choices(
+        language, ranking, min_frequency, tagger, patterns_in(patterns, language, notes), groups
+    )
+    pipeline.patterns_for(choices)  # A slip in them shows before the long work.
+    with progress_bar() as progress:
+        sentences = sentences_in(paths, language, notes, progress, skip_bad=skip_bad)
+        used = pipeline.tagger_if_needed(sentences, choices)
+        usual = sentences_in(general, language, notes, progress, skip_bad=skip_bad) if general else None
+        against = pipeline.general_corpus(usual, choices) if usual else None
+        result = pipeline.extract(tagged(sentences, used), choices, against, progress, len(sentences))
+        progress("Writing", 0, 0)
+        write_file(output, candidates_file(islice(result, top), language, extension))
+    say(*(f"warning: {note}" for note in (*notes, *(used.notes if used else ()), *result.notes)))
+    written = counted(min(len(result), top or len(result)), "candidate")
+    tags = used.name if used else pipeline.OWN_TAGS
+    say(f"Wrote {written} to {output}, from {counted(result.tokens, 'word')}. Tags: {tags}.")
+
+
+@click.command()
+@click.argument("candidates", type=FILE)
+@click.argument("reference", type=FILE)
+@click.option("--language", type=language_code, default=DEFAULT_LANGUAGE, show_default=True, metavar="L")
+@click.option("--by", type=click.Choice(["lemma", "form"]), default="lemma", show_default=True)
+@click.option(
+    "--also", type=FILE, multiple=True, help="Another system’s list, shown beside. Can be repeated."
+)
+@click.option("--top", type=click.IntRange(1), metavar="N", help="Score only the first N of each list.")
+@click.option("--verdicts", type=FILE, help="People’s verdicts on candidates: a term, and yes or no.")
+@click.option(
+    "--corpus", type=PATH, multiple=True, help="The texts, to tell why each missed term was missed."
+)
+@click.option("--chart", type=FILE, metavar="OUT.svg", help="Draw the recall curve.")
+@patterns_option
+@tagger_option
+@json_option
+@may_refuse
+def evaluate(
+    candidates: Path,
+    reference: Path,
+    language: str,
+    by: str,
+    also: tuple[Path, ...],
+    top: int | None,
+    verdicts: Path | None,
+    corpus: tuple[Path, ...],
+    chart: Path | None,
+    patterns: tuple[Path, ...],
+    tagger: str,
+    as_json: bool,
+) -> None:
+    """Score any tool's ranked list against a reference list."""
+    from terminology.evaluation import exhibits, report
+    from terminology.extraction.pipeline import tagger_if_needed
+    from terminology.files.reading import read_terms, read_verdicts, refusing, with_distinct_names
+    from terminology.sentences import tagged
+
+    notes, lists, judged = list[str](), [], {}
+    if chart:
+        extension_of(chart, "svg")
+    for path in (reference, candidates, *also):
+        with refusing(notes, path) as source:
+            lists.append(read_terms(source, language, is_ranked=bool(lists)))
+    if verdicts:
+        with refusing(notes, verdicts) as source:
+            judged = read_verdicts(source)
+    choices = Choices(language, tagger=tagger, patterns=patterns_in(patterns, language, notes))
+    with progress_bar() as progress:
+        sentences = sentences_in(corpus, language, notes, progress) if corpus else []
+        progress("Tagging", 0, 0)
+        texts = list(tagged(sentences, tagger_if_needed(sentences, choices)))
+        systems, read = with_distinct_names(lists[1:]), (lambda terms: texts) if corpus else None
+        figures = report.evaluate(report.Trial(lists[0], systems, choices, by, top, judged, read), progress)
+    say(*(f"warning: {note}" for note in (*notes, *figures["notes"])))
+    if chart:
+        write_file(
+            chart, [exhibits.recall_chart(figures).for_print([exhibits.method_line(figures)]).encode()]
+        )
+    if as_json:
+        print_json(figures)
+        return
+    for table in (table for table in exhibits.tables(figures) if table.rows):
+        click.echo(f"{table.title}\n")
+        print_table(table.header, [[str(cell) for cell in row] for row in table.rows])
+    for system in figures["systems"]:
+        for term in system["missed"]:
+            click.echo("\t".join(["missed", system["name"], *term.values()]))
+    click.echo(exhibits.method_line(figures))
+
+
+@click.command("check-list")
+@click.argument("terms", type=FILE, metavar="LIST")
+@click.argument("paths", nargs=-1, required=True, type=PATH, metavar="PATH...")
+@click.option("--language", type=language_code, required=True, metavar="L")
+@click.option(
+    "--output", type=FILE, metavar="OUT.tsv|.xlsx|.tbx", help="Write the list, filled from the corpus."
+)
+@click.option("--min-single", type=click.IntRange(1), default=10, show_default=True, metavar="N")
+@click.option("--min-multi", type=click.IntRange(1), default=5, show_default=True, metavar="N")
+@tagger_option
+@may_refuse
+def check_list(
+    terms: Path,
+    paths: tuple[Path, ...],
+    language: str,
+    output: Path | None,
+    min_single: int,
+    min_multi: int,
+    tagger: str,
+) -> None:
+    """Hold a term list against a corpus. Prints each broken rule, and exits with 1 if there is any."""
+    from terminology.extraction import pipeline
+    from terminology.files.reading import read_terms, refusing
+    from terminology.files.writing import CONTENT_TYPES, list_file
+    from terminology.filling import filled, overlaid
+    from terminology.rules import Limits, breaches
+    from terminology.sentences import tagged
+
+    extension, notes = output and extension_of(output, *CONTENT_TYPES), list[str]()
+    with refusing(notes, terms) as source:
+        given = read_terms(source, language)
+    choices = Choices(language, tagger=tagger, patterns=patterns_in((), language, notes))
+    with progress_bar() as progress:
+        sentences = sentences_in(paths, language, notes, progress)
+        texts = list(tagged(sentences, pipeline.tagger_if_needed(sentences, choices)))
+        result = pipeline.extract(texts, choices, None, progress, len(texts))
+        found = filled(given.entries, lambda terms: texts, result.with_keys, language)
+    entries = [overlaid(*pair) for pair in zip(given.entries, found, strict=True)]
+    say(*(f"warning: {note}" for note in notes))
+    if output and extension:
+        write_file(output, list_file(entries, language, given.name, extension))
+    limits = Limits(min_single, min_multi)
+    broken = [
+        (entry.lemma, *each)
+        for entry, own in zip(entries, found, strict=True)
+        for each in breaches(entry, own, limits)
+    ]
+    for line in broken:
+        click.echo("\t".join(line))
+    if broken:
+        raise Refused(
+            f"Of {counted(len(entries), 'term')}, {len({line[0] for line in broken}):,} break a rule."
+        )
+    say(f"All {counted(len(entries), 'term')} keep the rules.")
+
+
+@click.command("export-list")
+@click.argument("project")
+@click.argument("name")
+@click.argument("out", type=FILE, metavar="OUT.tsv|.xlsx|.tbx")
+@with_database
+def export_list(project: str, name: str, out: Path) -> None:
+    """Write one of a project's term lists."""
+    from corpus.projects import find_project
+    from terminology.files.writing import CONTENT_TYPES, list_file
+    from terminology.lists.keeping import entries_of
+
+    extension, lists = extension_of(out, *CONTENT_TYPES), find_project(project).term_lists.order_by("name")
+    if (term_list := lists.filter(name=name).first()) is None:
+        known = some([each.name for each in lists], 20) or "none"
+        raise Refused(f"The project {project} has no term list {quoted(name)}. It has: {known}.")
+    entries = entries_of(term_list)
+    write_file(out, list_file(entries, term_list.extraction.language, name, extension))
+    say(f"Wrote {counted(len(entries), 'term')} to {out}.")
+
+
+COMMANDS = [extract, evaluate, check_list, export_list]

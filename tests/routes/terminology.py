@@ -1,0 +1,33 @@
+"""Extractions, term lists and evaluation."""
+
+from accounts.models import User
+from jobs.queueing import enqueue
+from terminology.entries import Entry
+from terminology.lists.keeping import add_terms
+from terminology.lists.panels import open_panel
+from tests.routes.visitors import MEMBERS, OWNER, REVIEWERS, Route
+from tests.terminology.tides import new_list
+
+_PAGES = ["list", "settings", "file", "entry", "panel", "extractions", "extraction", "candidates"]
+_API = ["extractions", "extraction", "candidates", "term-lists", "terms", "term-list-download"]
+ROUTES = {
+    "terminology": Route(MEMBERS, REVIEWERS),
+    **{f"terminology-{name}": Route(REVIEWERS) for name in [*_PAGES, "evaluations", "evaluation"]},
+    **{f"api-{name}": Route(REVIEWERS) for name in _API},
+    # The owner is a judge.
+    **dict.fromkeys(["terminology-review", "api-verdicts"], Route(REVIEWERS | OWNER)),
+    "api-review": Route(REVIEWERS),
+}
+
+
+def values(team):
+    term_list = new_list(team, text="")
+    [row] = add_terms(term_list, [Entry("soup")], "typed", None).new
+    open_panel(term_list, list(User.objects.filter(username__in=["owner", "third"])), 2)
+    return {
+        "list_id": term_list.pk,
+        "term_id": row.pk,
+        "extraction_id": term_list.extraction_id,
+        **dict.fromkeys(["terminology-file extension", "terminology-candidates extension"], "tsv"),
+        "terminology-evaluation job_id": enqueue("evaluate", team.project.scope, None, {}).pk,
+    }

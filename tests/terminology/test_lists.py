@@ -1,0 +1,265 @@
+"""Building a term list: verdicts, entries, rules, panels and releases."""
+
+import zipfile
+from dataclasses import replace
+from uuid import uuid4
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
+
+from corpus.faults import Refused
+from exchange.releases.edition import Edition
+from exchange.releases.publishing import make_release
+from exchange.releases.shelf import open_stored
+from terminology.entries import Entry, Variant
+from terminology.lists import keeping, panels
+from terminology.lists.judging import Said, give_verdicts
+from termsmith.administration.deleting import delete_project
+from tests.api.calling import Caller
+from tests.terminology.tides import finished, new_list, rank_of, terms
+
+
+@pytest.fixture
+def tides(team, client):
+    term_list = new_list(team)
+    client.force_login(team.member("ada", "admin"))
+    return term_list
+
+
+@pytest.fixture
+def judge(team, tides):
+    def give(lemma, verdict, base="", by="ada", **options):
+        said = Said(rank_of(tides, lemma), verdict, base, **options)
+        give_verdicts(tides, [said], team.access(by).user, as_judge=by != "ada")
+
+    return give
+
+
+def entries(term_list):
+    return {entry.lemma: entry for entry in keeping.entries_of(term_list)}
+
+
+def add(term_list, *lemmas):
+    return keeping.add_terms(term_list, list(map(Entry, lemmas)), "typed", None)
+
+
+def page(name, term_list, *more):
+    return reverse(f"terminology-{name}", args=["study", term_list.pk, *more])
+
+
+def test_an_accepted_candidate_is_a_full_entry_until_it_is_rejected(tides, judge):
+    judge("energy production", "accept")
+    judge("rotor", "unsure")
+    [entry] = entries(tides).values()
+    assert (entry.kind, entry.pattern, entry.origin, entry.frequency) == (
+        "multi-word",
+        "NOUN NOUN",
+        "native",
+        2,
+    )
+    assert [(each.lemma, each.frequency) for each in entry.variants] == [("production of energy", 1)]
+    judge("energy production", "reject")
+    assert entries(tides) == {}
+
+
+def test_a_verdict_sent_again_does_not_undo_a_later_one(tides, judge):
+    for verdict, uid in (("accept", first := uuid4()), ("reject", uuid4()), ("accept", first)):
+        judge("rotor", verdict, id=uid)
+    assert entries(tides) == {}
+
+
+def test_a_variant_joins_its_base_and_leaves_it_when_the_verdict_changes(tides, judge):
+    judge("tidal park", "accept")
+    judge("tidal park", "variant", "Tidal Farm")
+    assert list(entries(tides)) == ["tidal farm"]
+    assert entries(tides)["tidal farm"].variants == [
+        Variant("tidal park", "paradigmatic", True, {"tidal park": 1})
+    ]
+    judge("tidal park", "none")
+    assert (entries(tides)["tidal farm"].variants, tides.entries.get(key="tidal farm").corrections) == (
+        [],
+        {},
+    )
+
+
+@pytest.mark.parametrize(
+    ("base", "message"), [("lagoon", "neither in the list nor"), ("rotor", "variant of itself")]
+)
+def test_a_batch_with_a_bad_base_is_refused_whole(tides, base, message):
+    with pytest.raises(Refused, match=message):
+        give_verdicts(
+            tides, [Said(1, "accept"), Said(rank_of(tides, "rotor"), "variant", base)], None, as_judge=False
+        )
+    assert (tides.entries.count(), tides.verdicts.count()) == (0, 0)
+
+
+def test_a_typed_term_is_filled_whether_or_not_it_is_a_candidate_and_is_added_once(tides):
+    assert add(tides, "Tidal turbines", "stands on the seabed", "tidal turbine").known == ["tidal turbine"]
+    assert entries(tides)["Tidal turbines"].frequency == 4
+    assert entries(tides)["stands on the seabed"].frequency == 0
+    add(tides, "turn slowly")
+    assert (entries(tides)["turn slowly"].forms, entries(tides)["turn slowly"].pattern) == (
+        {"turns slowly": 1},
+        "VERB ADV",
+    )
+
+
+def test_the_papers_rules(team):
+    team.project.language = "es"
+    text = (
+        "La energía eólica es limpia.\n" * 4
+        + "Las energías eólicas y el rotor de la torre.\n"
+        + "El rotor es de acero.\n" * 8
+    )
+    term_list = new_list(team, text=text, language="es", tagger="no-spacy")
+    rows = add(term_list, "energía eólica", "rotor", "góndola").new
+    assert [[each.rule for each in row.breaches(term_list.limits)] for row in rows] == [
+        ["lemma"],
+        ["rare"],
+        ["absent"],
+    ]
+    assert "“energía eólico”" in rows[0].breaches(term_list.limits)[0].says
+    assert keeping.use_lemma_forms(term_list) == 1
+    term_list.least_single = 9
+    assert [row.key for row in keeping.listed(term_list) if row.breaches(term_list.limits)] == ["góndola"]
+
+
+def test_corrections_outlast_removal_and_a_stale_form_cannot_overwrite_them(team, tides, judge):
+    [row], ada = add(tides, "rotor").new, team.access("ada").user
+    row, before = tides.entries.get(), row.entry
+    keeping.correct(
+        row, 0, replace(before, origin="neoclassical", variants=[Variant("gearbox", "paradigmatic")]), ada
+    )
+    with pytest.raises(Refused, match="Somebody changed this entry"):
+        keeping.correct(row, 0, replace(before, note="late"), ada)
+    judge("rotor", "reject")
+    judge("rotor", "accept")
+    assert (entries(tides)["rotor"].origin, entries(tides)["rotor"].variants[0].frequency) == (
+        "neoclassical",
+        1,
+    )
+
+
+def test_a_new_lemma_is_looked_up_anew_unless_the_list_has_it(team, tides):
+    add(tides, "gearbx", "tidal turbine")
+    row, ada = tides.entries.get(key="gearbx"), team.access("ada").user
+    with pytest.raises(Refused, match="in the list already"):
+        keeping.correct(row, 0, replace(row.entry, lemma="tidal turbines"), ada)
+    keeping.correct(row, 0, replace(row.entry, lemma="gearbox"), ada)
+    assert (entries(tides)["gearbox"].frequency, row.corrections) == (1, {})
+
+
+@pytest.mark.parametrize("extension", ["tsv", "xlsx", "tbx"])
+def test_a_downloaded_list_imports_as_the_same_entries(team, tides, client, extension):
+    add(tides, "energy production", "tidal energy", "lagoon", "tidal turbines")
+    row = tides.entries.get(key="lagoon")
+    keeping.correct(row, 0, replace(row.entry, note="=Ask <Ann>", origin="native"), team.access("ada").user)
+    content = client.get(page("file", tides, extension)).getvalue()
+    other = keeping.create_list(tides.extraction, "Copy")
+    client.post(page("list", other), {"file": SimpleUploadedFile(f"t.{extension}", content)})
+    finished()
+    assert entries(other) == entries(tides)
+    assert "Added 4 terms" in client.get(page("list", other)).text
+
+
+def test_the_gold_gives_its_terms_but_none_of_a_document_that_somebody_has_still_to_do(team, tides, client):
+    team.finished("ann", "done", "[Tidal turbines|tech] have [rotors|other].")
+    team.finished("ann", "begun", "A [gearbox|tech].")
+    team.assigned("bob", "begun")
+    client.post(page("list", tides), {"round": team.round.pk, "class": "tech"})
+    finished()
+    assert list(entries(tides)) == ["tidal turbine"]
+
+
+class TestAPanel:
+    @pytest.fixture(autouse=True)
+    def judged(self, team, tides, judge):
+        panels.open_panel(tides, [team.member("ann"), team.member("bob", "adjudicator")], 500)
+        for lemma, first, second in [
+            ("rotor", "accept", "accept"),
+            ("winter", "reject", "reject"),
+            ("cable", "accept", "reject"),
+        ]:
+            judge(lemma, first, by="ann")
+            judge(lemma, second, by="bob")
+        judge("gearbox", "accept", by="ann")
+
+    def shown(self, team, tides, name, **query):
+        found = Caller(team.access(name).user).get(f"term-lists/{tides.pk}/candidates/", **query)["results"]
+        return {each["lemma"]: each for each in found}
+
+    def test_is_blind_by_every_route_while_it_is_open(self, team, tides, client):
+        assert entries(tides) == {}
+        assert self.shown(team, tides, "bob", panel="true")["gearbox"]["verdict"] == "none"
+        for name, panel in (("bob", "true"), ("bob", "false"), ("ada", "false")):
+            assert not any(each["panel"] for each in self.shown(team, tides, name, panel=panel).values())
+        assert self.shown(team, tides, "ada", show="differences") == {}
+        assert "Cohen" not in client.get(page("panel", tides)).text
+        Caller(team.member("ann")).get(f"term-lists/{tides.pk}/candidates/", 403)
+
+    def test_once_closed_settles_what_is_unanimous_and_shows_the_rest(self, team, tides, judge):
+        assert panels.close_panel(tides) == 2
+        assert list(entries(tides)) == ["rotor"]
+        differences = self.shown(team, tides, "ada", show="differences")
+        assert differences.keys() == {"cable", "gearbox"}
+        assert [(each["judge"], each["verdict"]) for each in differences["cable"]["panel"]] == [
+            ("ann", "accept"),
+            ("bob", "reject"),
+        ]
+        pair, _ = panels.agreement_table(tides).rows
+        assert [cell.value for cell in pair[:4]] == ["ann and bob", 3, 2 / 3, pytest.approx(0.4)]
+        judge("cable", "reject")
+        assert self.shown(team, tides, "ada", show="differences").keys() == {"gearbox"}
+        with pytest.raises(Refused, match="may have been closed"):
+            judge("gearbox", "accept", by="bob")
+
+    def test_goes_with_its_project(self, team, tides):
+        delete_project(team.project, "study", None)
+        assert not tides.verdicts.exists()
+
+
+def test_an_evaluation_from_the_page_uses_the_lists_corpus_and_verdicts(tides, judge, client):
+    add(tides, "rotor", "lagoon")
+    judge("winter", "reject")
+    other = SimpleUploadedFile("other.txt", b"winter\nrotors\ncable\ngrid\ntide")
+    form = {
+        "term_list": tides.pk,
+        "extractions": [tides.extraction_id],
+        "files": [other],
+        "language": "en",
+        "by": "lemma",
+    }
+    address = client.post(reverse("terminology-evaluations", args=["study"]), form).url
+    ours, theirs = finished().result["systems"]
+    assert (ours["recall"], theirs["by_verdicts"]["5"]) == (0.5, {"precision": 0.2, "unjudged": 3})
+    assert "absent from the corpus" in client.get(address).text
+    assert "lagoon,other,absent" in client.get(f"{address}?table=missed.csv").text
+    assert client.get(f"{address}?chart=print").text.startswith("<svg")
+
+
+def test_lists_join_a_release_unless_they_are_kept_out(team, tides):
+    team.finished("ann", "d", "A [rotor|tech].")
+    keeping.add_terms(tides, [Entry("rotor", note="says ann")], "file", None)
+    private = keeping.create_list(tides.extraction, "Private")
+    add(private, "cable")
+    type(private).objects.filter(pk=private.pk).update(in_releases=False)
+    release, _ = make_release(team.project, ["main"], Edition("1", pseudonyms=True))
+    with open_stored(release) as stream, zipfile.ZipFile(stream) as archive:
+        names = sorted(name for name in archive.namelist() if "term_lists/" in name)
+        assert [name.rpartition("/")[2] for name in names] == ["Tides.tbx", "Tides.tsv"]
+        assert [(each.lemma, each.note) for each in terms(archive.read(names[1])).entries] == [("rotor", "")]
+
+
+def test_pages_take_as_many_queries_for_many_terms_as_for_one(tides, client, django_assert_num_queries):
+    add(tides, "rotor")
+    urls = {
+        page("list", tides): 10,
+        f"/api/v1/term-lists/{tides.pk}/candidates/": 7,
+        f"/api/v1/term-lists/{tides.pk}/entries/": 5,
+    }
+    for more in ([], ["cable", "grid", "tidal turbine", "lagoon"]):
+        add(tides, *more)
+        for url, number in urls.items():
+            with django_assert_num_queries(number):
+                assert client.get(url).status_code == 200
