@@ -38,7 +38,8 @@ def copy_earlier_terms(round: Round, sheets: Sequence[Sheet]) -> None:
                 "The earlier terms have classes that this round's guideline version lacks. Use a later one."
             )
         rows += [
-            Term(sheet=sheet, uid=uid, origin=Term.Origin.COPIED, **s._asdict()) for uid, s in states.items()
+            Term(sheet=sheet, uid=uid, **state._replace(origin=Term.Origin.COPIED)._asdict())
+            for uid, state in states.items()
         ]
         if states:
             before = dict.fromkeys(map(str, states))

@@ -10,6 +10,7 @@ from rest_framework.response import Response
 from accounts.views import signed_in
 from annotate.blindness import may_change, own_sheet
 from annotate.changes import apply_changes
+from annotate.models import Term
 
 BATCH_CHANGES = 5000
 NOTE_LENGTH = 10_000
@@ -17,7 +18,7 @@ NOTE_LENGTH = 10_000
 _TERM_FIELDS = ("term", "start", "end", "class", "note", "unsure")
 # For each op, the fields that it needs and all those that it takes.
 _OPS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
-    "add": (("term", "start", "end", "class"), _TERM_FIELDS),
+    "add": (("term", "start", "end", "class"), (*_TERM_FIELDS, "origin")),
     "update": (("term",), (*_TERM_FIELDS, "was")),
     "remove": (("term",), ("term", "was")),
     "note": ((), ("note", "unsure", "was")),
@@ -52,6 +53,7 @@ class ChangeSerializer(TermFieldsSerializer):
             "id": serializers.UUIDField(),
             "op": serializers.ChoiceField(list(_OPS)),
             "term": serializers.UUIDField(required=False),
+            "origin": serializers.ChoiceField(Term.Origin.values, required=False),
             "before": serializers.UUIDField(required=False),
             "reason": _note_field(),
             "was": TermFieldsSerializer(required=False),

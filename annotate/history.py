@@ -3,7 +3,7 @@
 from typing import Any
 from uuid import UUID
 
-from annotate.models import Change
+from annotate.models import Change, Term
 from annotate.setting import Setting
 from annotate.terms import TermState
 from corpus.faults import Refused
@@ -36,7 +36,8 @@ def _summary(change: Change) -> str:
     sent, words = change.sent, quoted(change.words)
     match change.op:
         case "add":
-            return f"Marked {words} as {sent['class']}"
+            how = ", from a suggestion" if sent.get("origin") == Term.Origin.SUGGESTED else ""
+            return f"Marked {words} as {sent['class']}{how}"
         case "remove":
             return f"Removed {words}"
         case "import":

@@ -117,6 +117,17 @@ def reopen(round: Round) -> None:
     closed.update(closed=None, reopened=timezone.now(), version=F("version") + 1)
 
 
+@transaction.atomic
+def set_suggestions(round: Round, *, are_on: bool) -> None:
+    """That they were on is never forgotten. The version rises then, so that the reports come to say it."""
+    lock_to_change(round.project)
+    require_open(round)
+    rows = Round.objects.filter(pk=round.pk)
+    rows.update(suggests=are_on)
+    if are_on:
+        rows.filter(has_suggested=False).update(has_suggested=True, version=F("version") + 1)
+
+
 def late_in_words(access: Access, sheet: Sheet) -> list[str]:
     """What was kept for a sheet, while the round is closed and the reader may see its document."""
     document = sheet.entry.document

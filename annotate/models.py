@@ -73,6 +73,9 @@ class Round(models.Model):
     closed = models.DateTimeField(null=True)
     # When it was last reopened. By then its annotators could have seen each other's work.
     reopened = models.DateTimeField(null=True)
+    # Whether the workbench suggests terms, and whether it ever did, which reports must say.
+    suggests = models.BooleanField(default=False)
+    has_suggested = models.BooleanField(default=False)
     # Rises when finished work, a text or the scheme changes. A report of a lower version is out of date.
     version = models.PositiveIntegerField(default=0)
     created = models.DateTimeField(auto_now_add=True)
@@ -144,6 +147,7 @@ class Sheet(models.Model):
 class Term(models.Model):
     class Origin(models.TextChoices):
         MARKED = "marked"
+        SUGGESTED = "suggested"
         IMPORTED = "imported"
         COPIED = "copied"
 

@@ -98,7 +98,7 @@ class WorkingSheet:
         return any(was.get(key, value) != value for key, value in now.items())
 
     def _changed(self, term: TermState, change: Sent) -> TermState:
-        term = term._replace(**{key: change[key] for key in ("note", "unsure") if key in change})
+        term = term._replace(**{key: change[key] for key in ("note", "unsure", "origin") if key in change})
         if "class" in change:
             entry = self.scheme.named(change["class"])
             if entry is None:

@@ -120,6 +120,8 @@ def _act(request: HttpRequest, round: Round) -> list[str]:
         return [f"Round {round.name} is closed, and open to the team for discussion."]
     if "reopen" in request.POST:
         lifecycle.reopen(round)
+    elif "suggestions" in request.POST:
+        lifecycle.set_suggestions(round, are_on=request.POST["suggestions"] == "on")
     elif "adopt" in request.POST:
         adopt(round, newest(round.project))
     elif "apply_late" in request.POST:

@@ -15,7 +15,7 @@ Key = TypeVar("Key")
 
 
 class TermState(NamedTuple):
-    """The fields of `Term` that change. `displaced` holds the words it lost, if any."""
+    """A `Term` without its sheet and id. `displaced` holds the words it lost, if any."""
 
     start: int
     end: int
@@ -23,6 +23,7 @@ class TermState(NamedTuple):
     note: str = ""
     unsure: bool = False
     displaced: str = ""
+    origin: str = Term.Origin.MARKED.value
 
     @classmethod
     def of(cls, term: Term) -> Self:
@@ -58,6 +59,7 @@ class TermState(NamedTuple):
             "class": names[self.term_class_id],
             "note": self.note,
             "unsure": self.unsure,
+            "origin": self.origin,
         }
 
 

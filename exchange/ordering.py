@@ -1,4 +1,4 @@
-"""Exporting from the browser. A large export is made by a job, and its zip waits in storage for a day."""
+"""Exporting from the browser. A job makes a large or tagged export, whose zip is kept for a day."""
 
 import uuid
 from collections.abc import Iterator, Sequence
@@ -42,7 +42,9 @@ class Order:
     unresolved: str = "fail"
     provenance: bool = False
 
-    def is_large(self, access: Access) -> bool:
+    def needs_job(self, access: Access) -> bool:
+        if self.format == "vertical":
+            return True  # It is tagged, and the web process loads no tagger.
         entries = RoundDocument.objects.filter(round__project=access.project, round__name__in=self.rounds)
         return entries.count() > AT_ONCE
 

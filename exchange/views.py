@@ -85,7 +85,7 @@ def export_page(request: HttpRequest, access: Access) -> HttpResponseBase:
     form, unread = ExportForm(posted(request), round, rounds, annotators), None
     if form.is_valid():
         order = form.order()
-        if order.is_large(access):
+        if order.needs_job(access):
             return redirect(f"{request.path}?job={queue_export(access, order).pk}")
         with refusal_shown(form):
             selection = order.select(access)

@@ -150,6 +150,7 @@ def _there_and_back(
     steps: list[tuple[dict[str, Any], dict[str, Any]]] = []
     for (key, term), fields in zip(old[kept:], was[kept:], strict=True):
         again = {"op": "add", "term": key, "note": term.note, "unsure": term.unsure, **fields}
+        again["origin"] = term.origin
         steps.append(({"op": "remove", "term": key}, again))
     if kept:
         changed = [name for name in ("class",) if was[0][name] != now[0][name]]

@@ -35,6 +35,8 @@ class Circumstances:
     def _cautions(self, round: Round, names: Collection[str]) -> Iterator[str]:
         if round.reopened:
             yield f"Round {round.name} was reopened, and by then its annotators had seen each other’s work."
+        if round.has_suggested:
+            yield f"In round {round.name}, suggestions were on, which can raise agreement."
         if round.started_from:
             yield (
                 f"In round {round.name}, annotators started from their terms of round "

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from corpus.formats.choices import RDTEC_KEYS
 from corpus.formats.record import Details
+from corpus.formats.tagged import Tagging
 from corpus.text import Block, Mark, Text
 from corpus.wording import counted, some
 
@@ -22,6 +23,7 @@ def parts_of(content: Content) -> Iterable[bytes]:
 class Output:
     # The class that each digit of semi-XML stands for.
     keys: Mapping[str, str] = field(default_factory=lambda: RDTEC_KEYS)
+    tagging: Tagging = field(default_factory=Tagging)
     _lost: dict[str, dict[str, None]] = field(default_factory=lambda: defaultdict(dict))
 
     def lose(self, what: str, document: str) -> None:

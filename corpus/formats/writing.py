@@ -50,7 +50,8 @@ def write_records(
         starts = range(0, size, PART_BYTES)
         return path, (scratch.read(start + at, min(PART_BYTES, size - at)) for at in starts)
 
-    return Written(LazySequence(extents, read), output.notes(writer.title[0].upper() + writer.title[1:]))
+    losses = output.notes(writer.title[0].upper() + writer.title[1:])
+    return Written(LazySequence(extents, read), [*losses, *output.tagging.notes])
 
 
 def _files(writer: Writer, records: Sequence[Record], output: Output) -> Iterator[File]:

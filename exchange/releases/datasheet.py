@@ -39,7 +39,7 @@ _FILES = """\
 | `gold/` | The gold as RD-TEC XML, in a folder for each year |
 | `annotation_files/` | Each annotator's own terms, before adjudication |
 | `raw_abstract_txt/` | The texts without terms |
-| `vertical_files/` | The gold and each annotator's terms, a token a line, without lemmas or tags |
+| `vertical_files/` | The gold and each annotator's terms, a token a line, with its lemma and tag |
 | `vocabulary.csv` | Each term and class, with how often the gold and each annotator have it |
 | `decisions.csv` | The adjudicators' decisions, with their reasons |
 | `undecided.csv` | The conflicts that were left undecided, or that nobody decided |
@@ -55,7 +55,9 @@ def escaped(words: str) -> str:
     return _MARKUP.sub(r"\\\g<0>", one_line(words))
 
 
-def datasheet(contents: Contents, agreements: Mapping[str, Agreement], losses: Sequence[str]) -> str:
+def datasheet(
+    contents: Contents, agreements: Mapping[str, Agreement], losses: Sequence[str], about_tags: str
+) -> str:
     edition = contents.edition
     parts = [
         f"# {escaped(edition.title)}, version {escaped(edition.version)}",
@@ -77,6 +79,7 @@ def datasheet(contents: Contents, agreements: Mapping[str, Agreement], losses: S
         "\n".join(f"- {escaped(line)}" for line in (*_left_out(contents), *losses)),
         "## Files",
         _FILES + _term_lists(contents) + _optional_files(contents),
+        escaped(about_tags),
         f"This is Termsmith's release format {FORMAT_VERSION}. `termsmith verify RELEASE.zip` checks every "
         "file, and `termsmith import PROJECT RELEASE.zip` gives back the project.",
     ]

@@ -66,7 +66,7 @@ def _files(contents: Contents) -> Iterator[File]:
         "license/readme-license.txt",
         f"{citation.citation(edition)}\n\n{citation.licence(edition)}\n".encode(),
     )
-    yield DATASHEET, datasheet(contents, agreements, texts.losses()).encode()
+    yield DATASHEET, datasheet(contents, agreements, texts.losses(), texts.about_tags()).encode()
 
 
 class _Texts:
@@ -88,6 +88,11 @@ class _Texts:
     def losses(self) -> list[str]:
         notes = [*self._xml.notes("XML"), *self._vertical.notes("Vertical text")]
         return [f"{note} The files in data/ have it all." for note in notes]
+
+    def about_tags(self) -> str:
+        tagging = self._vertical.tagging
+        by = f"Lemmas and tags are by {', '.join(sorted(tagging.taggers))}, and nobody has checked them."
+        return " ".join([*([by] if tagging.taggers else []), *tagging.notes])
 
     def _records(self, works: Mapping[str, Annotation]) -> Sequence[Record]:
         return LazySequence(

@@ -45,6 +45,16 @@ export class Desk extends EventTarget {
     return [...this.session.state.terms.values()];
   }
 
+  /** What is shown in the text. The same value for as long as nothing changes. */
+  get drawn() {
+    return this.session.state.terms;
+  }
+
+  /** @returns {Stop[]} */
+  get tabStops() {
+    return this.terms;
+  }
+
   get marker() {
     return new Marker(this.text, this.terms, this.scheme);
   }
@@ -91,11 +101,9 @@ export class Desk extends EventTarget {
   /** Select the next or the previous term. False if there is none. @param {1 | -1} way */
   toTerm(way) {
     const { selection } = this;
-    const terms = this.terms.sort((a, b) => inOrder(a, b) * way);
+    const terms = this.tabStops.sort((a, b) => inOrder(a, b) * way);
     const isBeyond = (/** @type {Stop} */ term) =>
-      selection
-        ? term.id !== selection.id && inOrder(term, selection) * way >= (selection.id ? 1 : 0)
-        : way > 0;
+      selection ? inOrder(term, selection) * way >= (selection.id || !term.id ? 1 : 0) : way > 0;
     const found = terms.find(isBeyond);
     if (found) this.select(found);
     return !!found;
@@ -143,7 +151,7 @@ export class Desk extends EventTarget {
   pick(range) {
     const same = this.terms.find((term) => sameRange(term, range));
     if (!this.held || !this.session.isOpen) return this.select(same ?? range);
-    const deed = this.marker.mark(range, this.held);
+    const deed = this.marking(range, this.held);
     if (this.#do(deed)) this.select(null, deed.label);
     this.#lastMarked = deed.term ?? "";
     this.dispatchEvent(new Event("change"));
@@ -159,12 +167,18 @@ export class Desk extends EventTarget {
     else this.pick(word);
   }
 
-  /** Mark or reclassify the selection. With none, take up the class, or put it down. @param {string} name */
+  /** Mark or reclassify the selection. With none, take up the class, or put it down.
+   * @param {string} name @returns {void} */
   choose(name) {
-    if (this.selection) return void this.#do(this.marker.mark(this.selection, name));
+    if (this.selection) return void this.#do(this.marking(this.selection, name));
     if (!this.#mayChange()) return;
     this.held = this.held === name ? null : name;
     this.select(null, this.held ? `Holding ${name}: drag over words to mark them. Esc puts it down` : "");
+  }
+
+  /** @param {Range} range @param {string} name */
+  marking(range, name) {
+    return this.marker.mark(range, name);
   }
 
   escape() {

@@ -8,7 +8,7 @@ import { applied, inverted, isPending, stateOf, withCondition } from "./sheet.js
  * @typedef {import("./sheet.js").Change} Change
  * @typedef {import("./sheet.js").SheetJson} SheetJson
  * @typedef {import("../termsmith/outbox.js").Item} Item
- * @typedef {{label: string, changes: Change[]}} Step
+ * @typedef {{label: string, changes: Change[], aside?: (way: "undo" | "redo") => void}} Step
  */
 
 /** @extends {Synced<SheetJson>} */
@@ -51,6 +51,12 @@ export class Session extends Synced {
     this.#queue(label, changes);
   }
 
+  /** A step that changes no term, and undoes itself. @param {string} label @param {Step["aside"]} aside */
+  record(label, aside) {
+    this.#steps.undo.push({ label, changes: [], aside });
+    [this.#steps.redo, this.#typing] = [[], null];
+  }
+
   /** A keystroke in a note. Each is stored, but a run of them is one step, and few are sent.
    * @param {string} label @param {Change} change */
   type(label, change) {
@@ -73,6 +79,7 @@ export class Session extends Synced {
   retrace(way) {
     const step = this.#steps[way].pop();
     if (!step) return null;
+    step.aside?.(way);
     // Another tab may have removed or brought back a term meanwhile.
     const changes = step.changes.filter(
       ({ op, term }) => !term || this.state.terms.has(term) !== (op === "add"),

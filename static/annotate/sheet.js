@@ -1,7 +1,8 @@
 // A sheet as a value, and what changes do to it.
 
 /**
- * @typedef {{id: string, start: number, end: number, class: string, note: string, unsure: boolean}} Term
+ * @typedef {{id: string, start: number, end: number, class: string, note: string, unsure: boolean,
+ *   origin?: string, look?: string}} Term
  * @typedef {Omit<Term, "start" | "end"> & {text: string}} Displaced A term whose words a correction took.
  * @typedef {Partial<Omit<Term, "id">>} Fields
  * @typedef {Fields & {op: string, id?: string, term?: string, was?: Fields, reason?: string, before?: string}} Change
@@ -20,7 +21,7 @@
  *   is_training: boolean, guideline: number}} SheetJson
  */
 
-const FIELDS = /** @type {const} */ (["start", "end", "class", "note", "unsure"]);
+const FIELDS = /** @type {const} */ (["start", "end", "class", "note", "unsure", "origin"]);
 /** @type {Record<string, string>} */
 const STATUS_AFTER = { finish: "done", skip: "skipped", reopen: "in_progress" };
 
@@ -53,7 +54,10 @@ export function applied(before, changes) {
     if (change.op === "remove") state.terms.delete(id);
     if (change.op === "remove" || "start" in fields) state.displaced.delete(id);
     if (change.op === "add" || (change.op === "update" && (term || (displaced && "start" in fields)))) {
-      const old = change.op === "add" ? { note: "", unsure: false } : fieldsOf(term ?? displaced ?? {});
+      const old =
+        change.op === "add"
+          ? { note: "", unsure: false, origin: "marked" }
+          : fieldsOf(term ?? displaced ?? {});
       state.terms.set(id, /** @type {Term} */ ({ id, ...old, ...fields }));
     }
   }
@@ -65,7 +69,9 @@ export function applied(before, changes) {
 export function withCondition(state, change) {
   const seen = change.op === "note" ? state : state.terms.get(change.term ?? "");
   if (!seen || change.op === "add") return change;
-  return { ...change, was: change.op === "remove" ? fieldsOf(seen) : fieldsOf(seen, change) };
+  const was = change.op === "remove" ? fieldsOf(seen) : fieldsOf(seen, change);
+  delete was.origin; // It never changes.
+  return { ...change, was };
 }
 
 /** The changes that undo `changes`, none of which touches a term twice. @param {State} state @param {Change[]} changes */

@@ -2,10 +2,10 @@
 
 import { request } from "../termsmith/http.js";
 import { outbox } from "../termsmith/saving.js";
-import { Desk } from "./desk.js";
+import { additions } from "./additions.js";
 import { Session } from "./session.js";
 
-/** @typedef {import("./sheet.js").SheetJson} SheetJson */
+/** @typedef {import("./sheet.js").SheetJson} SheetJson @typedef {import("./desk.js").Desk} Desk */
 
 const KEPT = 30;
 
@@ -32,7 +32,7 @@ export class Shelf {
 
   /** @param {SheetJson} json */
   add(json) {
-    const desk = new Desk(new Session(json, outbox, load), this.scheme);
+    const desk = new additions.Desk(new Session(json, outbox, load), this.scheme);
     desk.addEventListener("change", () => this.changed(desk));
     this.#desks.set(json.id, desk);
     return desk;

@@ -26,7 +26,7 @@ export class Surface {
   #seen = new Set();
   /** @type {import("../corpus/text.js").Text | null} */
   #text = null;
-  /** @type {import("./sheet.js").State | null} */
+  /** @type {Desk["drawn"] | null} */
   #state = null;
   /** @type {HTMLElement | null} */
   #frame = null;
@@ -52,11 +52,11 @@ export class Surface {
 
   /** @param {Desk} desk */
   draw(desk) {
-    const { text, session } = desk;
+    const { text, drawn } = desk;
     if (text !== this.#text) this.#layOut(text);
-    if (session.state !== this.#state) {
-      this.#state = session.state;
-      this.#terms = Map.groupBy(desk.terms, (term) => text.indexAt(term.start));
+    if (drawn !== this.#state) {
+      this.#state = drawn;
+      this.#terms = Map.groupBy(drawn.values(), (term) => text.indexAt(term.start));
       for (const index of this.#seen) this.#drawTerms(index);
     }
     this.drawSelection(desk);
@@ -115,7 +115,7 @@ export class Surface {
   #drawTerms(index) {
     const own = this.#terms.get(index) ?? [];
     const look = own
-      .map((term) => `${term.start} ${term.end} ${labelOf(term)}`)
+      .map((term) => `${term.start} ${term.end} ${labelOf(term)} ${term.look}`)
       .sort()
       .join();
     if (!this.#text || look === (this.#drawn[index] ?? "")) return;
@@ -125,7 +125,7 @@ export class Surface {
       end: term.end,
       label: labelOf(term),
       hue: hueOf(this.scheme, term.class),
-      look: term.unsure ? "unsure" : "",
+      look: term.unsure ? "unsure" : term.look,
     }));
     drawBlock(this.blocks[index], this.#text, spans);
   }

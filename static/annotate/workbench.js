@@ -5,6 +5,7 @@ import { byId, fill, h, pageData } from "../termsmith/dom.js";
 import { listen } from "../termsmith/keys.js";
 import { alwaysShowSaving, drained, outbox } from "../termsmith/saving.js";
 import { recall, remember } from "../termsmith/storage.js";
+import { additions } from "./additions.js";
 import { editBlock } from "./correcting.js";
 import { watchGestures } from "./gestures.js";
 import { drawHeading, feedbackAddress } from "./heading.js";
@@ -39,6 +40,7 @@ function draw() {
   const { session, selection } = desk;
   const { base } = session;
   inspector.draw();
+  additions.draw(desk);
   drawHeading(desk, mayCorrect, sheet.guideline);
   surface.draw(desk);
   panels.draw();
@@ -157,10 +159,12 @@ const actions = {
 };
 
 const help = listen(
-  shortcuts(
-    () => desk,
-    actions,
-    (name) => panels.show(name),
+  additions.keys(
+    shortcuts(
+      () => desk,
+      actions,
+      (name) => panels.show(name),
+    ),
   ),
   surface.element,
   (name) => {

@@ -1,4 +1,15 @@
 from terminology.models.extractions import Extraction, StoredCandidate, StoredSentence
 from terminology.models.lists import Judge, ListEntry, TermList, Verdict
+from terminology.models.suggestions import DismissedSuggestion, SuggestionSet
 
-__all__ = ["Extraction", "Judge", "ListEntry", "StoredCandidate", "StoredSentence", "TermList", "Verdict"]
+__all__ = [
+    "DismissedSuggestion",
+    "Extraction",
+    "Judge",
+    "ListEntry",
+    "StoredCandidate",
+    "StoredSentence",
+    "SuggestionSet",
+    "TermList",
+    "Verdict",
+]

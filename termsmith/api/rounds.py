@@ -67,6 +67,10 @@ class NewRoundBody(PickBody):
     )
 
 
+class SettingsBody(Strict):
+    suggestions = serializers.BooleanField(help_text="Whether the workbench suggests terms.")
+
+
 class AssignBody(Strict):
     annotators = fields.names("Members with the role annotator.", min_length=1)
     documents = _documents(
@@ -113,6 +117,12 @@ def create(request: Request, project: str) -> Response:
 
 def read(request: Request, round_id: int) -> Response:
     return Response(_round_json(open_round(request, round_id)[1]))
+
+
+def change(request: Request, round_id: int) -> Response:
+    _, round = open_round(request, round_id, Role.ADMIN)
+    lifecycle.set_suggestions(round, are_on=validated(SettingsBody, request.data)["suggestions"])
+    return read(request, round_id)
 
 
 def delete(request: Request, round_id: int) -> Response:
@@ -208,6 +218,8 @@ def _round_json(round: Round) -> Json:
         "source": round.source and round.source.name,
         "started_from": round.started_from and round.started_from.name,
         "sample": round.sample or None,
+        "suggestions": round.suggests,
+        "had_suggestions": round.has_suggested,
         **{key: getattr(round, key) for key in ("created", "started", "opens", "closed", "reopened")},
     }
 

@@ -6,6 +6,7 @@ from rest_framework.parsers import MultiPartParser
 from adjudicate import api as adjudicating
 from annotate import api as sheets
 from annotate import changes_api, document_api, guideline_api
+from terminology.suggestions import api as suggesting
 from termsmith.api import (
     conflicts,
     documents,
@@ -36,6 +37,8 @@ urlpatterns = [
     path(f"{_SHEET}history/", sheets.history, name="api-history"),
     path(f"{_SHEET}concordance/", sheets.concordance, name="api-concordance"),
     path(f"{_SHEET}usage/", sheets.usage, name="api-usage"),
+    path(f"{_SHEET}suggestions/", suggesting.suggestions, name="api-suggestions"),
+    path(f"{_SHEET}suggestions/dismissals/", suggesting.dismissals, name="api-dismissals"),
     path(f"{_PROJECT}sheets/", sheets.sheets, name="api-sheets"),
     path("", front.index, name="api-index"),
     path("schema/", front.schema, name="api-schema"),
@@ -73,7 +76,7 @@ urlpatterns = [
     path(f"{_PROJECT}guideline/versions/<int:version>/", _guideline, name="api-version"),
     path(f"{_PROJECT}guideline/drafts/", guideline_api.drafts, name="api-drafts"),
     path(f"{_PROJECT}rounds/", methods(GET=rounds.rounds, POST=rounds.create), name="api-rounds"),
-    path(_ROUND, methods(GET=rounds.read, DELETE=rounds.delete), name="api-round"),
+    path(_ROUND, methods(GET=rounds.read, PATCH=rounds.change, DELETE=rounds.delete), name="api-round"),
     path(f"{_ROUND}documents/", methods(GET=rounds.documents, POST=rounds.add_documents), name="api-entries"),
     path(f"{_ROUND}assign/", methods(POST=rounds.assign), name="api-assign"),
     path(f"{_ROUND}hand-over/", methods(POST=rounds.hand_over), name="api-hand-over"),

@@ -33,15 +33,20 @@ def sample(project: str, size: int, seed: int, round_name: str, by: str, as_json
 @click.command("round")
 @click.argument("project")
 @click.argument("name", metavar="R")
-@click.argument("action", type=click.Choice(["close", "reopen"]))
+@click.argument("action", type=click.Choice(["close", "reopen", "suggestions-on", "suggestions-off"]))
 @with_database
 def round_command(project: str, name: str, action: str) -> None:
-    """Close a round, which freezes it and opens it to the team, or reopen it."""
+    """Close a round, which freezes it and opens it to the team, reopen it, or switch its suggestions."""
     from annotate import lifecycle
     from annotate.rounds import find_round
     from corpus.projects import find_project
 
-    (lifecycle.close if action == "close" else lifecycle.reopen)(find_round(find_project(project), name))
+    round = find_round(find_project(project), name)
+    if action.startswith("suggestions-"):
+        lifecycle.set_suggestions(round, are_on=action == "suggestions-on")
+        say(f"Suggestions are {action.removeprefix('suggestions-')} in round {name}.")
+        return
+    (lifecycle.close if action == "close" else lifecycle.reopen)(round)
     say(f"Round {name} is {'closed' if action == 'close' else 'open'}.")
 
 

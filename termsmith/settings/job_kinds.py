@@ -15,6 +15,7 @@ JOB_KINDS = {
     "tag": "terminology.runs.tasks.tag",
     "fill": "terminology.lists.tasks.fill",
     "evaluate": "terminology.lists.tasks.score",
+    "suggest": "terminology.suggestions.preparing.prepare",
     "backup": "exchange.backups.tasks.back_up",
 }
 # What the worker's sweep calls: to queue the jobs that nobody asks for, and to tidy up.

@@ -23,6 +23,7 @@ _TITLES = {
     "policy": "Deciding by policy",
     "release": "Release",
     "score": "Scoring a system",
+    "suggest": "Suggestions",
 }
 
 

@@ -12,9 +12,11 @@ from corpus.formats.prose import Start
 from corpus.formats.record import UNNAMED, Annotation, Record, details_in
 from corpus.formats.source import Source, cleaned
 from corpus.formats.standoff import Draft, Span, settled
+from corpus.formats.tagged import lemmas_and_tags
 from corpus.formats.tags import about_in, attributes_in, document_attributes, escaped, start_tag, unescaped
 from corpus.formats.tokenised import TokenText, tokens_of
 from corpus.text import Block, Kind, Mark, Opens
+from language.words import Word
 
 _TAGS: dict[Kind, str] = {"title": "title", "heading": "head", "sentence": "s", "text": "ab"}
 _KINDS = {tag: kind for kind, tag in _TAGS.items()}
@@ -149,6 +151,7 @@ def _lines(record: Record, output: Output) -> Iterator[str]:
     title = {"title": " ".join(text.title.split())} if text.title else {}
     yield start_tag("doc", {"id": record.name, **title, **document_attributes(record, output, dated=True)})
     blocks = list(marks_by_block(text, work.marks))
+    words = dict(zip(text.blocks, output.tagging.words(record), strict=True))
     # As in ACL RD-TEC, the title is only an attribute, unless that would lose something.
     titles = [(index, marks) for index, (block, marks) in enumerate(blocks) if block.kind == "title"]
     if titles == [(0, [])]:
@@ -158,19 +161,24 @@ def _lines(record: Record, output: Output) -> Iterator[str]:
         if has_paragraphs and (block.opens or not index):
             yield from ["</p>", "<p>"] if index else ["<p>"]
         yield f"<{_TAGS[block.kind]}>"
-        yield from _rows(record, block, marks, output)
+        yield from _rows(record, block, marks, words[block], output)
         yield f"</{_TAGS[block.kind]}>"
     yield from ["</p>", "</doc>"] if has_paragraphs else ["</doc>"]
 
 
-def _rows(record: Record, block: Block, marks: list[Mark], output: Output) -> Iterator[str]:
+def _rows(
+    record: Record, block: Block, marks: list[Mark], words: list[Word], output: Output
+) -> Iterator[str]:
     string, details = record.text.string, record.annotations[UNNAMED].details
     starting = defaultdict(list)
     for mark in marks:
         starting[mark.start].append(mark)
     around: list[Mark] = []
     position = -1
-    for start, end in tokens_of(record.text, block, marks):
+    tokens = tokens_of(record.text, block, marks)
+    within = [(start - block.start, end - block.start) for start, end in tokens]
+    columns = lemmas_and_tags(record.text.words(block), within, words)
+    for (start, end), (lemma, tag) in zip(tokens, columns, strict=True):
         if start == position:
             yield "<g/>"
         elif position >= 0 and string[position:start] != " ":
@@ -181,7 +189,7 @@ def _rows(record: Record, block: Block, marks: list[Mark], output: Output) -> It
             else:
                 around.append(mark)
                 yield start_tag("term", {"class": mark.label, **details.get(mark, {})})
-        yield escaped(string[start:end])
+        yield f"{escaped(string[start:end])}\t{escaped(lemma)}\t{tag}"
         while around and around[-1].end == end:
             around.pop()
             yield "</term>"

@@ -3,7 +3,7 @@
 from annotate import api
 from annotate.changes_api import BATCH_CHANGES, NOTE_LENGTH
 from annotate.concordance import LINES
-from annotate.models import Sheet
+from annotate.models import Sheet, Term
 from corpus.paging import PageQuery
 from termsmith.api.reference.notation import (
     Operation,
@@ -28,14 +28,15 @@ from termsmith.api.reference.shapes import CLASS, DOCUMENT, RANGE, REVISION, TEX
 _OWNER = "Its annotator"
 _STATUS = choice(Sheet.Status.values)
 _DOUBTS = {"note": text(""), "unsure": flag(False)}
+_ORIGIN = {"origin": choice(Term.Origin.values, "How it came to be on the sheet.")}
 _SHEET = named(
     "Sheet",
     {
         "id": whole(57),
         **TEXT,
-        "terms": many(named("SheetTerm", {"id": uuid(), **RANGE, "class": CLASS, **_DOUBTS})),
+        "terms": many(named("SheetTerm", {"id": uuid(), **RANGE, "class": CLASS, **_DOUBTS, **_ORIGIN})),
         "displaced": many(
-            named("DisplacedTerm", {"id": uuid(), "text": WORDS, "class": CLASS, **_DOUBTS}),
+            named("DisplacedTerm", {"id": uuid(), "text": WORDS, "class": CLASS, **_DOUBTS, **_ORIGIN}),
             "Terms whose words a correction took away.",
             mostly_empty=True,
         ),
@@ -92,7 +93,7 @@ def _change(op: str, meaning: str, needs: dict[str, Schema], takes: dict[str, Sc
 
 
 _CHANGES = [
-    _change("add", "Marks a term.", _TERM | _PLACE, _NOTED),
+    _change("add", "Marks a term.", _TERM | _PLACE, _NOTED | _ORIGIN),
     _change("update", "Changes the fields that are given.", _TERM, _PLACE | _NOTED | _WAS),
     _change("remove", "Removes a term.", _TERM, _WAS),
     _change("note", "Sets the sheet’s own note and doubt.", {}, _NOTED | _WAS),
