@@ -278,7 +278,9 @@ class TestARealAbstractIsAnnotatedAsAnnotator2Did:
             terms,
         )
 
-    def assert_finished_alike(self, team):
+    def assert_finished_alike(self, team, bench):
+        # Chromium can hang if it is closed on its way to the queue.
+        bench.page.wait_for_url("**/annotate/")
         becomes(lambda: team.sheet("ann", "P05-2016").status, "done")
         assert stored(team.sheet("ann", "P05-2016")) == stored(team.sheet("annotator2", "P05-2016"))
 
@@ -290,7 +292,7 @@ class TestARealAbstractIsAnnotatedAsAnnotator2Did:
             bench.jump(words[0])
             bench.press("; " * passed + "Shift+ArrowRight " * (len(words) - 1) + kind.key)
         bench.press("Control+Enter")
-        self.assert_finished_alike(team)
+        self.assert_finished_alike(team, bench)
 
     def test_by_mouse(self, team, real):
         bench, text, terms = real
@@ -298,4 +300,4 @@ class TestARealAbstractIsAnnotatedAsAnnotator2Did:
             bench.drag(text[start:end], after=text[:start].replace("\n", ""))
             bench.page.locator(f'[data-class="{kind.name}"]').click()
         bench.button("Finish").click()
-        self.assert_finished_alike(team)
+        self.assert_finished_alike(team, bench)
