@@ -19,6 +19,10 @@ COLLOCATIONS = 5
 Reader = Callable[[Collection[str]], Iterable[Sentence]]
 
 
+def all_of(sentences: Sequence[Sentence]) -> Reader:
+    return lambda terms: sentences
+
+
 def words_in(term: str, profile: Profile) -> list[str]:
     return [folded(term[start:end]) for start, end in word_ranges(term, profile)]
 

@@ -39,8 +39,8 @@ vars(leather.theme).update(
     zero_color=_AXIS,
     legend_gap=12,
     axis_title_gap=6,
-    **{f"{part}_font_family": _FONT for part in ("tick", "axis_title")},
-    **{f"{part}_font_size": 13 for part in ("tick", "axis_title")},
+    **{f"{part}_font_family": _FONT for part in ("tick", "axis_title", "legend")},
+    **{f"{part}_font_size": 13 for part in ("tick", "axis_title", "legend")},
 )
 
 

@@ -57,11 +57,12 @@ def start_extraction(
         raise Refused(f"{where} has no document in the language {choices.language}. {advice}")
     source = some([file.name or "" for file in files], 3) if files else counted(number, "document")
     source += f" of round {round.name}" if round and not files else ""
+    subject = source if files else f"Round {round.name}" if round else project.name
     texts, usual = keep(files), keep(general)
     with transaction.atomic():
         lock_to_change(project)
         extraction = project.extractions.create(
-            name=(name or source)[:NAME_LENGTH],
+            name=(name or f"{subject} ({choices.language})")[:NAME_LENGTH],
             language=choices.language,
             choices=asdict(choices),
             source=source,

@@ -164,6 +164,7 @@ def evaluate(
     from terminology.evaluation import exhibits, report
     from terminology.extraction.pipeline import tagger_if_needed
     from terminology.files.reading import read_terms, read_verdicts, refusing, with_distinct_names
+    from terminology.occurrences import all_of
     from terminology.sentences import tagged
 
     notes, lists, judged = list[str](), [], {}
@@ -180,7 +181,7 @@ def evaluate(
         sentences = sentences_in(corpus, language, notes, progress) if corpus else []
         progress("Tagging", 0, 0)
         texts = list(tagged(sentences, tagger_if_needed(sentences, choices)))
-        systems, read = with_distinct_names(lists[1:]), (lambda terms: texts) if corpus else None
+        systems, read = with_distinct_names(lists[1:]), all_of(texts) if corpus else None
         figures = report.evaluate(report.Trial(lists[0], systems, choices, by, top, judged, read), progress)
     say(*(f"warning: {note}" for note in (*notes, *figures["notes"])))
     if chart:
@@ -224,6 +225,7 @@ def check_list(
     from terminology.files.reading import read_terms, refusing
     from terminology.files.writing import CONTENT_TYPES, list_file
     from terminology.filling import filled, overlaid
+    from terminology.occurrences import all_of
     from terminology.rules import Limits, breaches
     from terminology.sentences import tagged
 
@@ -235,7 +237,7 @@ def check_list(
         sentences = sentences_in(paths, language, notes, progress)
         texts = list(tagged(sentences, pipeline.tagger_if_needed(sentences, choices)))
         result = pipeline.extract(texts, choices, None, progress, len(texts))
-        found = filled(given.entries, lambda terms: texts, result.with_keys, language)
+        found = filled(given.entries, all_of(texts), result.with_keys, language)
     entries = [overlaid(*pair) for pair in zip(given.entries, found, strict=True)]
     say(*(f"warning: {note}" for note in notes))
     if output and extension:

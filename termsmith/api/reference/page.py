@@ -116,9 +116,10 @@ def curl(method: str, address: str, operation: Json) -> str:
         lines += (
             [f"-F {name}=@{file}" for file in value] if isinstance(value, list) else [f"-F {name}={value}"]
         )
-    if {"application/zip", "application/x-tbx+xml"} & operation["responses"].get("200", {}).get(
-        "content", {}
-    ).keys():
+    kinds = operation["responses"].get("200", {}).get("content", {})
+    if "application/x-tbx+xml" in kinds:
+        lines.append("--fail -o terms.tsv")
+    if "application/zip" in kinds:
         lines.append("--fail -o corpus.zip")
     return " \\\n  ".join(lines)
 

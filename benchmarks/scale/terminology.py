@@ -1,0 +1,60 @@
+"""An extraction of the pilot round, with a list and an evaluation, for the pages that show them.
+
+These pages read an extraction's own rows, so their time follows its size and not the project's.
+"""
+
+from annotate.rounds import find_round
+from benchmarks.scale.cast import ADMIN, PILOT, PROJECT
+from benchmarks.scale.visit import Visit
+from corpus.access import enter
+from corpus.projects import find_project
+from corpus.team import find_account
+from jobs.models import Job
+from jobs.running import run
+from terminology.extraction.choices import Choices
+from terminology.lists.judging import Said, give_verdicts
+from terminology.lists.keeping import create_list
+from terminology.models import TermList
+from terminology.runs.ordering import start_extraction
+
+ACCEPTED = 1000
+
+
+def small_jobs() -> None:
+    if TermList.objects.exists():
+        return
+    access = enter(find_account(ADMIN), find_project(PROJECT))
+    extraction, job = start_extraction(access, "", Choices(), find_round(access.project, PILOT))
+    run(job.pk)
+    extraction.refresh_from_db()
+    term_list = create_list(extraction, "Pilot")
+    said = [Said(rank, "accept") for rank in range(1, min(extraction.size, ACCEPTED) + 1)]
+    give_verdicts(term_list, said, access.user, as_judge=False)
+    given = {
+        "project": PROJECT,
+        "title": "Pilot",
+        "list": term_list.pk,
+        "extractions": [extraction.pk],
+        "files": [],
+    }
+    parameters = given | {"by": "lemma", "top": None}
+    run(
+        Job.objects.create(
+            kind="evaluate", scope=access.project.scope, owner=access.user, parameters=parameters
+        ).pk
+    )
+
+
+def values() -> dict[str, object]:
+    term_list = TermList.objects.earliest("pk")
+    ids = {"list_id": term_list.pk, "extraction_id": term_list.extraction_id}
+    return ids | {"term_id": term_list.entries.earliest("pk").pk, "extension": "tsv"}
+
+
+def visits() -> list[Visit]:
+    return [
+        Visit(
+            ADMIN,
+            f"/p/{PROJECT}/terminology/evaluation/{Job.objects.filter(kind='evaluate').earliest('pk').pk}/",
+        )
+    ]
