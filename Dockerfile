@@ -4,7 +4,7 @@ FROM python:3.11-slim AS build
 WORKDIR /source
 COPY . .
 RUN python -m venv --without-pip /opt/termsmith \
-    && python -m pip --python /opt/termsmith/bin/python install --no-cache-dir --constraint requirements.lock .
+    && python -m pip --python /opt/termsmith/bin/python install --no-cache-dir --constraint requirements.lock ".[all]"
 
 FROM python:3.11-slim
 # A new volume takes its owner from the folder that it is mounted on.

@@ -1,6 +1,6 @@
 """How good and how quick extraction is: `python -m benchmarks.extraction [acter] [wind] [speed]`.
 
-All with the defaults, and no spaCy model. docs/extraction.md has the method. Exits with 1 if an aim is missed.
+With the defaults, and no spaCy model. docs/extraction.md has the method. Exits with 1 if an aim is missed.
 """
 
 import sys
@@ -90,7 +90,9 @@ def _annotated() -> Iterator[tuple[str, str, list[Sentence], Terms]]:
 
 def wind() -> list[bool]:
     print(
-        "| | Reference | In the corpus | Recall | In the top 3,000 | Candidates |\n|---|---|---|---|---|---|"
+        "| | Listed | In the corpus | Recall | In the top 3,000 | Candidates | Missed |",
+        "|---" * 7 + "|",
+        sep="\n",
     )
     aims = []
     for language, name in WIND_LISTS.items():
@@ -112,10 +114,8 @@ def wind() -> list[bool]:
             f"{top['recall']:.1%}",
             f"{whole['candidates']:,}",
         )
-        print(
-            f"| {language} | {' | '.join(map(str, cells))} | {', '.join(each['term'] for each in whole['missed'])}",
-            flush=True,
-        )
+        missed = ", ".join(each["term"] for each in whole["missed"])
+        print(f"| {language} | {' | '.join(map(str, cells))} | {missed} |", flush=True)
         aims += [(f"{language}, recall", whole["recall"], 91)]
         aims += [("es, in the top 3,000", top["recall"], 70)] * (language == "es")
     return [at_least(*each) for each in aims]
@@ -129,9 +129,7 @@ def speed() -> list[bool]:
     sentences, start = sentences_in([abstracts], "en", [], silently), time.process_time()
     words = sum(len(each.words or ()) for each in tagged(sentences, tagger_for("en")))
     tagging = time.process_time() - start
-    print(
-        f"{words:,} tokens: tagging {tagging:.0f} s, `termsmith extract` {cost.processor_seconds:.0f} s of the processor"
-    )
+    print(f"{words:,} tokens: tagging takes {tagging:.0f} s, and the command {cost.processor_seconds:.0f} s")
     return [
         meets("Extraction over tagging", cost.processor_seconds / tagging, 2, "times"),
         meets("Its memory", cost.megabytes, 1000, "MB"),

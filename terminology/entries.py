@@ -79,7 +79,8 @@ class Entry:
     def from_json(cls, data: Mapping[str, Any]) -> Self:
         known = {each.name: data[each.name] for each in fields(cls) if each.name in data}
         variants = [Variant(v[0], v[1], v[2], dict(v[3])) for v in data.get("variants", ())]
-        return cls(**known | {"forms": dict(data.get("forms", ())), "variants": variants})
+        known.update(forms=dict(data.get("forms", ())), variants=variants)
+        return cls(**known)
 
 
 @dataclass(slots=True)

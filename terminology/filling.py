@@ -27,7 +27,7 @@ _FROM_PEOPLE = (
 
 def filled(given: Sequence[Entry], read: Reader, candidates: Candidates, language: str) -> list[Entry]:
     """What the corpus has for each, under the corpus's lemma. The given variants get their forms counted."""
-    terms = {each.lemma for entry in given for each in (entry, *entry.variants)}
+    terms = {entry.lemma for entry in given} | {each.lemma for entry in given for each in entry.variants}
     known = dict(candidates({folded(term) for term in terms}))
     found = look_up({term for term in terms if folded(term) not in known}, read, profile_of(language))
     known |= candidates({folded(each.lemma) for each in found.values()})

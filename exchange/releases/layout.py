@@ -52,9 +52,9 @@ def _files(contents: Contents) -> Iterator[File]:
     for split in SPLITS if edition.splits else ():
         names = (name for name in sorted(contents.documents) if edition.split_of(name) == split)
         yield f"splits/{split}.txt", "".join(f"{name}\n" for name in names).encode()
-    names = FileNames()
+    lists = FileNames()
     for each in contents.term_lists:
-        path = f"{TERM_LISTS}/{names.take(each.name)}"
+        path = f"{TERM_LISTS}/{lists.take(each.name)}"
         for extension in ("tsv", "tbx"):
             yield f"{path}.{extension}", list_file(each.terms, each.language, each.name, extension)
     yield "vocabulary.csv", csv_parts(listings.vocabulary(contents))

@@ -23,19 +23,15 @@ def method_line(report: Json) -> str:
 def tables(report: Json) -> Iterator[Table]:
     systems = report["systems"]
     has_variants = any(each["with_variants"]["reference"] > each["reference"] for each in systems)
-    views = [
-        ("", lambda each: each),
-        *([(", with variants", lambda each: each["with_variants"])] * has_variants),
-    ]
+    views = [(each["name"], each) for each in systems]
+    views += [(f"{each['name']}, with variants", each["with_variants"]) for each in systems if has_variants]
     rows = [
         [
-            Cell(each["name"] + suffix),
+            Cell(name),
             *(Cell(figures[key]) for key in ("candidates", "reference", "found", "precision", "recall", "f")),
             *(Cell(figures["best"][key]) for key in ("f", "candidates")),
         ]
-        for each in systems
-        for suffix, view in views
-        for figures in [view(each)]
+        for name, figures in views
     ]
     header = ["System", "Candidates", "Reference", "Found", "Precision", "Recall", "F", "Best F", "At rank"]
     meaning = (

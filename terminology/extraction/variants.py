@@ -101,7 +101,7 @@ class Linker:
 
     def _syntactic_key(self, group: Group) -> Hashable:
         found = self._head_and_rest(group)
-        return found and found[1] and (found[0], *sorted(found[1]))
+        return (found[0], *sorted(found[1])) if found and found[1] else None
 
     def _morphological_key(self, group: Group) -> Hashable:
         return self._by_parts(group, lambda head: head, self._stem)
@@ -122,7 +122,7 @@ class Linker:
             return None
         *rest, head = self.splitter.parts(found[0])
         rest += [part for lemma in found[1] for part in self.splitter.parts(lemma)]
-        return rest and (of_head(head), *sorted(map(of_rest, rest)))
+        return (of_head(head), *sorted(map(of_rest, rest))) if rest else None
 
     def _stem_of(self, lemma: str) -> str:
         stem = next(iter(self.profile.rewritten("stem", lemma)), lemma)

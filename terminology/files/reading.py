@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import zip_longest
 from pathlib import Path
 
@@ -64,8 +63,8 @@ class Terms:
 def refusing(notes: list[str], file: File | Path) -> Iterator[Source]:
     """Faults become a refusal, and warnings go to `notes`."""
     try:
-        file = File(str(file), partial(file.open, "rb")) if isinstance(file, Path) else file
-        yield (source := file.load(NO_CHOICES))
+        entry = File(str(file), lambda: file.open("rb")) if isinstance(file, Path) else file
+        yield (source := entry.load(NO_CHOICES))
     except BadFile as bad:
         raise Refused(f"{bad.faults[0].place.file} cannot be read.", bad.faults[:50]) from None
     notes += map(str, source.warnings)

@@ -40,7 +40,7 @@ class EntryForm(forms.Form):
     )
     inflected = lines(3, label="Inflected forms", help_text="One a line, with its frequency in brackets.")
     collocations = lines(5)
-    note = lines(2, max_length=10_000)
+    note = lines(2, most=10_000)
 
 
 class VariantForm(forms.Form):

@@ -23,7 +23,7 @@ def evaluations(request: HttpRequest, access: Access) -> HttpResponse:
     project, form = access.project, EvaluationForm(access.project, posted(request), request.FILES or None)
     if form.is_valid():
         given = form.cleaned_data
-        term_list, files = given["term_list"], keep(given["files"])
+        term_list, files = given["term_list"], keep(given["others"])
         reference = [] if term_list else keep([given["reference"]])
         names = [*(each.name for each in given["extractions"]), *(name for name, _ in files)]
         parameters = {key: given[key] for key in ("language", "by", "top")} | {

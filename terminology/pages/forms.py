@@ -61,9 +61,9 @@ def _offer(form: forms.Form, name: str, rows: QuerySet[Any]) -> None:
     field.queryset = rows
 
 
-def lines(rows: int, **options: Any) -> forms.CharField:
+def lines(rows: int, most: int = 200_000, **options: Any) -> forms.CharField:
     widget = forms.Textarea({"rows": rows, "dir": "auto"})
-    return forms.CharField(widget=widget, **{"required": False, "max_length": 200_000} | options)
+    return forms.CharField(widget=widget, required=False, max_length=most, **options)
 
 
 class ExtractionForm(forms.Form):
@@ -84,8 +84,8 @@ class ExtractionForm(forms.Form):
     patterns = lines(3, label="More patterns", help_text='One a line, as in: NOUN "with" ADJ? NOUN')
     synonyms = lines(3, help_text="A set on each line, as in: farm, park. They make paradigmatic variants.")
 
-    def __init__(self, project: Project, *args: Any) -> None:
-        super().__init__(*args, initial={"language": project.language})
+    def __init__(self, project: Project, data: Any, files: Any = None) -> None:
+        super().__init__(data, files, initial={"language": project.language})
         _offer(self, "round", rounds_of(project))
 
     def choices(self) -> Choices:
@@ -111,8 +111,8 @@ class NewListForm(forms.Form):
         None, empty_label=None, help_text="Its candidates are reviewed, and its corpus fills the entries."
     )
 
-    def __init__(self, project: Project, *args: Any) -> None:
-        super().__init__(*args)
+    def __init__(self, project: Project, data: Any, files: Any = None) -> None:
+        super().__init__(data, files)
         _offer(self, "extraction", project.extractions.filter(is_ready=True).order_by("-pk"))
 
 
@@ -133,10 +133,12 @@ class PanelForm(forms.Form):
     judges = forms.ModelMultipleChoiceField(User.objects.none(), widget=forms.CheckboxSelectMultiple)
     depth = forms.IntegerField(min_value=1, max_value=10**6, label="Up to rank")
 
-    def __init__(self, term_list: TermList, *args: Any) -> None:
+    def __init__(self, term_list: TermList, data: Any, files: Any = None) -> None:
         depth = term_list.depth if term_list.has_open_panel else term_list.revealed + 100
         super().__init__(
-            *args, initial={"judges": list(term_list.judges.values_list("user", flat=True)), "depth": depth}
+            data,
+            files,
+            initial={"judges": list(term_list.judges.values_list("user", flat=True)), "depth": depth},
         )
         members = [member.user_id for member in term_list.project.members.all() if member.roles]
         _offer(self, "judges", User.objects.filter(pk__in=members).order_by("username"))
@@ -150,14 +152,14 @@ class EvaluationForm(forms.Form):
     extractions = SeveralNamed(
         None, required=False, widget=forms.CheckboxSelectMultiple, label="Extractions to score"
     )
-    files = FilesField(label="Other tools’ lists", help_text="Each is ranked, best first.")
+    others = FilesField(label="Other tools’ lists", help_text="Each is ranked, best first.")
     language = LanguageField(help_text="Needed only if all the lists are files.")
     by = forms.ChoiceField(choices=[("lemma", "By lemma"), ("form", "By form")], label="Match")
     top = forms.IntegerField(required=False, min_value=1, max_value=10**7, label="Score only the first")
 
-    def __init__(self, project: Project, *args: Any) -> None:
+    def __init__(self, project: Project, data: Any, files: Any = None) -> None:
         lists = project.term_lists.order_by("name")
-        super().__init__(*args, initial={"language": project.language, "term_list": lists.first()})
+        super().__init__(data, files, initial={"language": project.language, "term_list": lists.first()})
         _offer(self, "term_list", lists)
         _offer(self, "extractions", project.extractions.filter(is_ready=True).order_by("-pk"))
 
@@ -167,7 +169,7 @@ class EvaluationForm(forms.Form):
             given["term_list"] = None
         elif not given.get("term_list"):
             self.add_error("term_list", "Choose a list, or a file.")
-        if not 0 < len(given.get("extractions", ())) + len(given.get("files", ())) <= MOST_SYSTEMS:
+        if not 0 < len(given.get("extractions", ())) + len(given.get("others", ())) <= MOST_SYSTEMS:
             self.add_error(None, f"Choose 1 to {MOST_SYSTEMS} extractions or files to score.")
         runs = [
             *given.get("extractions", ()),

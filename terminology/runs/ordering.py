@@ -45,7 +45,8 @@ def start_extraction(
     general: Sequence[UploadedFile] = (),
 ) -> tuple[Extraction, Job]:
     """Of the `files`, or else of the project's documents, or of a round's."""
-    project, documents = access.project, documents_for(access.project, choices.language, round and round.pk)
+    project, round_id = access.project, round.pk if round else None
+    documents = documents_for(project, choices.language, round_id)
     if not files and not (number := documents.count()):
         others = sorted(project.documents.values_list("language", flat=True).distinct())
         advice = (
@@ -68,7 +69,7 @@ def start_extraction(
             source=source,
             author=access.user,
         )
-        parameters = {"project": project.slug, "extraction": extraction.pk, "round": round and round.pk}
+        parameters = {"project": project.slug, "extraction": extraction.pk, "round": round_id}
         stored = [each for _, each in (*texts, *usual)]
         given = parameters | {"texts": texts, "general": usual}
         return extraction, enqueue("extract", project.scope, access.user, given, stored)

@@ -20,7 +20,7 @@ from terminology.files.cells import one_line
 from terminology.files.records import candidate_json, entry_json
 from terminology.files.writing import CONTENT_TYPES, list_file
 from terminology.lists import keeping
-from terminology.models import Extraction, ListEntry, TermList
+from terminology.models import Extraction, ListEntry, StoredCandidate, TermList
 from terminology.pages.forms import checked_choices
 from terminology.pages.frame import download
 from terminology.pages.lists import AT_ONCE
@@ -90,8 +90,7 @@ def delete_extraction(request: Request, extraction_id: int) -> Response:
 def candidates(request: Request, extraction_id: int) -> Response:
     found, asked = _open_extraction(request, extraction_id), validated(Listing, request.query_params)
     rows = found.candidates.all() if found.is_ready else found.candidates.none()
-    present = each(lambda row: {"rank": row.rank, **candidate_json(row.candidate)})
-    return Response(page(request, asked, rows, present, along="rank"))
+    return Response(page(request, asked, rows, each(_ranked_json), along="rank"))
 
 
 def lists(request: Request, project: str) -> Response:
@@ -148,6 +147,10 @@ def _extraction_json(found: Extraction) -> Json:
     plain = ("name", "language", "source", "created", "tokens", "tagger", "general", "notes")
     more = {"ready": found.is_ready, "candidates": found.size, "ranking": found.choices["ranking"]}
     return {"id": found.pk, **{key: getattr(found, key) for key in plain}, **more}
+
+
+def _ranked_json(row: StoredCandidate) -> Json:
+    return {"rank": row.rank, **candidate_json(row.candidate)}
 
 
 def _list_json(term_list: TermList) -> Json:

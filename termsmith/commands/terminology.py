@@ -163,11 +163,11 @@ def evaluate(
     """Score any tool's ranked list against a reference list."""
     from terminology.evaluation import exhibits, report
     from terminology.extraction.pipeline import tagger_if_needed
-    from terminology.files.reading import read_terms, read_verdicts, refusing, with_distinct_names
+    from terminology.files.reading import Terms, read_terms, read_verdicts, refusing, with_distinct_names
     from terminology.occurrences import all_of
     from terminology.sentences import tagged
 
-    notes, lists, judged = list[str](), [], {}
+    notes, lists, judged = list[str](), list[Terms](), {}
     if chart:
         extension_of(chart, "svg")
     for path in (reference, candidates, *also):

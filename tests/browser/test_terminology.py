@@ -44,5 +44,5 @@ def test_from_texts_to_a_corrected_list_with_no_verdict_lost_to_an_outage(team, 
         page.get_by_role("link", name="TBX").click()
     [entry] = terms(download.value.path().read_bytes(), "Tides.tbx").entries
     assert (entry.lemma, entry.note, entry.variants[-1].lemma) == (first, "Ask <b>the</b> engineer", third)
-    assert TermList.objects.get().entries.get().corrections.keys() == {"note", "variants"}
+    assert TermList.objects.get().entries.get(is_listed=True).corrections.keys() == {"note", "variants"}
     assert faults == []

@@ -95,7 +95,7 @@ def test_several_systems_stand_side_by_side_and_their_names_stay_text():
     systems = [terms(SYSTEM, "<a&b>.tsv"), terms("rotor", "short.tsv")]
     report = evaluate(Trial(terms(REFERENCE), systems, Choices()))
     overall, precision, _ = exhibits.tables(report)
-    assert [row[0].text for row in overall.rows][::2] == ["<a&b>", "short"]
+    assert [row[0].text for row in overall.rows][:2] == ["<a&b>", "short"]
     assert [cell.value for cell in precision.rows[0]] == ["5", 0.6, None]
     assert "<a&b>" in "".join(etree.fromstring(exhibits.recall_chart(report).for_print([])).itertext())
 

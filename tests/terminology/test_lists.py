@@ -226,7 +226,7 @@ def test_an_evaluation_from_the_page_uses_the_lists_corpus_and_verdicts(tides, j
     form = {
         "term_list": tides.pk,
         "extractions": [tides.extraction_id],
-        "files": [other],
+        "others": [other],
         "language": "en",
         "by": "lemma",
     }
