@@ -2,7 +2,8 @@
 
 import sys
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache
 
 from language.frequencies import general_frequencies
 from language.words import folded
@@ -31,9 +32,10 @@ class General:
             return found
         return min(map(self.share, form.split("-"))) / _HYPHENATED if "-" in form else 0.0
 
-    def of_phrases(self, phrases: Collection[Phrase]) -> dict[Phrase, float]:
-        """wordfreq has no phrases, and estimates one from its words in this way too."""
-        return {each: 1 / sum(1 / max(self.share(form), self.least) for form in each) for each in phrases}
+    def of_phrases(self, phrases: Iterable[Phrase]) -> Callable[[Phrase], float]:
+        """The share of any of them. wordfreq has no phrases, and also estimates one from its words."""
+        rarity = cache(lambda form: 1 / max(self.share(form), self.least))
+        return lambda phrase: 1 / sum(map(rarity, phrase))
 
 
 class GeneralCorpus(General):
@@ -51,7 +53,7 @@ class GeneralCorpus(General):
     def share(self, form: str) -> float:
         return self._shares.get(form, 0.0)
 
-    def of_phrases(self, phrases: Collection[Phrase]) -> dict[Phrase, float]:
+    def of_phrases(self, phrases: Iterable[Phrase]) -> Callable[[Phrase], float]:
         starts = {phrase[:length] for phrase in phrases for length in range(1, len(phrase) + 1)}
         counts = Counter[Phrase]()
         for forms in self._sentences:
@@ -60,4 +62,4 @@ class GeneralCorpus(General):
                 while end <= len(forms) and forms[start:end] in starts:
                     counts[forms[start:end]] += 1
                     end += 1
-        return {phrase: counts[phrase] / self._tokens for phrase in phrases}
+        return lambda phrase: counts[phrase] / self._tokens

@@ -1,9 +1,8 @@
 """The phrases of a corpus, gathered under their lemmas."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from operator import ne
+from itertools import groupby, pairwise
 
 from language.profiles import Profile
 from language.words import CONTENT, is_unspaced
@@ -19,7 +18,7 @@ class Group:
     """`phrases` are its forms with their counts, the most frequent first."""
 
     lemmas: Lemmas
-    phrases: list[tuple[Phrase, int]]
+    phrases: tuple[tuple[Phrase, int], ...] = ()
     times: int = 0
     whole: int = 0
     headed: int = 0
@@ -54,8 +53,8 @@ def grouped(census: Census, lexicon: Lexicon) -> dict[Lemmas, Group]:
         lemmas = tuple([lexicon.lemmas[word] for word in phrase])
         if len(lemmas) == 1 and len(lemmas[0]) == 1 and is_unspaced(lemmas[0]):
             continue
-        group = groups.get(lemmas) or groups.setdefault(lemmas, Group(lemmas, []))
-        group.phrases.append((phrase, count.times))
+        group = groups.get(lemmas) or groups.setdefault(lemmas, Group(lemmas))
+        group.phrases += ((phrase, count.times),)
         group.times += count.times
         group.whole += count.whole
         group.headed += count.headed
@@ -63,32 +62,40 @@ def grouped(census: Census, lexicon: Lexicon) -> dict[Lemmas, Group]:
         group.is_variant &= count.is_variant
     for group in groups.values():
         if len(group.phrases) > 1:
-            group.phrases.sort(key=lambda each: (-each[1], [word.form for word in each[0]]))
+            group.phrases = tuple(
+                sorted(group.phrases, key=lambda each: (-each[1], [w.form for w in each[0]]))
+            )
     return groups
 
 
 def _by_form(census: Census) -> Iterator[tuple[Phrase, Count]]:
     """The same words count as one phrase, with the tags that they mostly got."""
-    alike: dict[str, list[tuple[Phrase, Count]]] = defaultdict(list)
     gap = "" if census.profile.code in ("zh", "ja") else " "
-    while census.phrases:
-        phrase, count = census.phrases.popitem()
-        forms = [word.form for word in phrase]
-        # The same word twice in a row is a table's, or a heading that runs into its text.
-        if len(forms) == 1 or all(map(ne, forms, forms[1:])):
-            alike[gap.join(forms)].append((phrase, count))
-    while alike:
-        found = alike.popitem()[1]
-        phrase, total = min(
-            found, key=lambda each: (each[1].is_variant, -each[1].times, [w.tag for w in each[0]])
-        )
-        for _, count in found:
-            if count is not total:
-                total.times += count.times
-                total.whole += count.whole
-                total.headed += count.headed
-                total.places += count.places
+
+    def words_of(phrase: Phrase) -> str:
+        return gap.join([word.form for word in phrase])
+
+    # Sorted in order to meet, since a table of all by their words would take as much memory as the census.
+    phrases = sorted(census.phrases, key=words_of)
+    for _, alike in groupby(phrases, words_of):
+        counted = [(phrase, census.phrases.pop(phrase)) for phrase in alike]
+        if not (found := [each for each in counted if not _stutters(each[0])]):
+            continue
+        if len(found) > 1:
+            found.sort(key=lambda each: (each[1].is_variant, -each[1].times, [w.tag for w in each[0]]))
+        phrase, total = found[0]
+        for _, count in found[1:]:
+            total.times += count.times
+            total.whole += count.whole
+            total.headed += count.headed
+            total.places += count.places
         yield phrase, total
+    census.phrases.clear()
+
+
+def _stutters(phrase: Phrase) -> bool:
+    """The same word twice in a row is a table's, or a heading that runs into its text."""
+    return any(one.form == other.form for one, other in pairwise(phrase))
 
 
 def inner_spans(lemmas: Lemmas) -> Iterator[Lemmas]:

@@ -35,12 +35,13 @@ def rank(groups: Mapping[Lemmas, Group], census: Census, lexicon: Lexicon, ranki
 def _weigh(found: list[Group], lexicon: Lexicon) -> None:
     """The weirdness ratio of Ahmad et al.: relative frequency here, over that in general language."""
     general = lexicon.general
-    phrases = {
-        group: [tuple([folded(word.form) for word in each]) for each, _ in group.phrases] for group in found
-    }
-    shares = general.of_phrases({phrase for own in phrases.values() for phrase in own})
-    for group, own in phrases.items():
-        usual = max(sum([shares[phrase] for phrase in own]), general.least)
+
+    def forms_of(group: Group) -> list[tuple[str, ...]]:
+        return [tuple([folded(word.form) for word in phrase]) for phrase, _ in group.phrases]
+
+    share = general.of_phrases(forms for group in found for forms in forms_of(group))
+    for group in found:
+        usual = max(sum(map(share, forms_of(group))), general.least)
         group.weirdness = group.times / lexicon.tokens / usual
 
 

@@ -42,7 +42,10 @@ class Linker:
     def links(self) -> list[Link]:
         self._link_alike(self._graphical_key, "graphical")
         self._link_abbreviations()
-        bases = self._link_alike(self._syntactic_key, "syntactic")
+        alike = self._link_alike(self._syntactic_key, "syntactic")
+        # Only these can be more frequent than a longer form, and the rest take much memory.
+        bases = {key: group for key, group in alike.items() if group.times > 1}
+        del alike
         self._link_alike(self._morphological_key, "morphological")
         if self._synonyms:
             self._link_alike(self._paradigmatic_key, "paradigmatic")

@@ -33,6 +33,7 @@ def contents_of_project(project: Project) -> list[str]:
         counted(project.rounds.count(), "round"),
         _sheets(Sheet.objects.filter(entry__round__project=project)),
         counted(project.guidelines.count(), "guideline version"),
+        counted(project.term_lists.count(), "term list"),
         counted(project.releases.count(), "release"),
     ]
 
