@@ -20,6 +20,8 @@ from corpus.formats.source import FORBIDDEN, Source
 
 Opener = Callable[[], IO[bytes]]
 
+WORD_BODY = re.compile(r"word/document\d?\.xml")
+
 _SYSTEM_FILE = re.compile(r"\.[^.].*|__MACOSX|thumbs\.db|desktop\.ini|~\$.*|.*~", re.IGNORECASE)
 _ABOUT_FILE = re.compile(
     r"(read[ _-]?me([ _-].*)?|licen[cs]e|copying)(\.(txt|md|rst|pdf|html?))?", re.IGNORECASE
@@ -93,7 +95,7 @@ class Files(ExitStack):
             with opener() as stream:
                 is_zip = stream.read(4) in (b"PK\x03\x04", b"PK\x05\x06")
                 size = stream.seek(0, os.SEEK_END)
-                is_zip = is_zip and not is_workbook(stream)
+                is_zip = is_zip and not (is_workbook(stream) or any(map(WORD_BODY.fullmatch, names_in(stream))))
             if is_zip:
                 self._add_zip(name, self.enter_context(zipfile.ZipFile(self.enter_context(opener()))))
             elif size > limits.FILE_BYTES:
@@ -107,7 +109,7 @@ class Files(ExitStack):
         members = [member for member in archive.infolist() if not member.filename.endswith("/")]
         cause = _objection_to(members)
         if any(member.filename in ("[Content_Types].xml", "mimetype") for member in members):
-            cause = "This is an office document. Save its text as plain text, or its table as CSV or xlsx."
+            cause = "This is an office document. Save its text as docx or PDF, or its table as CSV or xlsx."
         if cause:
             self.faults.append(Fault(Place(name), cause))
             return
@@ -134,11 +136,16 @@ class Files(ExitStack):
 
 
 def is_workbook(stream: IO[bytes]) -> bool:
+    return "xl/workbook.xml" in names_in(stream)
+
+
+def names_in(stream: IO[bytes]) -> list[str]:
+    """The files in a zip, and none for anything else."""
     try:
         with zipfile.ZipFile(stream) as archive:
-            return "xl/workbook.xml" in archive.namelist()
+            return archive.namelist()
     except (OSError, *_ZIP_DAMAGE):
-        return False
+        return []
 
 
 def members_of(source: Source) -> Iterator[Entry]:

@@ -115,7 +115,7 @@ class Source:
     def _decode(self) -> str:
         for start, what in _NOT_TEXT.items():
             if self.data.startswith(start):
-                self.refuse(f"This is {what}. Save its text as plain text, XML, CSV or xlsx.")
+                self.refuse(f"This is {what}. Save its text as plain text, docx, XML, CSV or xlsx.")
         encoding = next((name for bom, name in _BOMS if self.data.startswith(bom)), None)
         encoding = encoding or _utf16_without_bom(self.data[:_SAMPLE])
         if encoding:

@@ -13,6 +13,7 @@ from corpus.formats.known import (
     inception,
     jsonl,
     label_studio,
+    pdf,
     plain,
     rdtec_reader,
     rdtec_writer,
@@ -20,7 +21,9 @@ from corpus.formats.known import (
     term_table,
     uima,
     vertical,
+    web_page,
     webanno_tsv,
+    word,
 )
 from corpus.formats.output import File, Output
 from corpus.formats.record import Record
@@ -65,6 +68,9 @@ _TERMS_ALONE = Holds.TERMS | Holds.TERM_NOTES | Holds.PROVENANCE
 
 # The first that recognises a file reads it.
 READERS = {
+    "pdf": Reader("PDF", pdf.recognises, pdf.read, needs_text=False),
+    "docx": Reader("Word document", word.recognises, word.read, needs_text=False),
+    "html": Reader("HTML page", web_page.recognises, web_page.read, web_page.gather, needs_text=False),
     "inception": Reader("INCEpTION project", inception.recognises, inception.read, inception.gather),
     "xlsx": Reader(
         "Excel workbook", document_table.recognises_workbook, document_table.read_workbook, needs_text=False

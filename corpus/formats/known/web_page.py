@@ -1,0 +1,188 @@
+"""HTML pages, without their menus, banners and footers. jusText judges what the markup leaves open."""
+
+import codecs
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from copy import deepcopy
+from typing import TYPE_CHECKING, Any
+
+from corpus.formats.dublin_core import dublin_core
+from corpus.formats.finding import Entry
+from corpus.formats.paragraphs import Paragraph, document_of
+from corpus.formats.record import Record
+from corpus.formats.source import FORBIDDEN, Source
+from corpus.text import Kind
+from language.words import is_unspaced
+
+if TYPE_CHECKING:
+    from lxml.html import HtmlElement
+
+MEDIA_TYPE = "text/html"
+
+_SUFFIXES = (".htm", ".html", ".xhtml")
+_PROLOGUE = r"(?:\s|<\?.*?>|<!--.*?-->)*+"
+_PAGE = re.compile(rf"{_PROLOGUE}<(?:!doctype\s+html|html[\s>]|(?:head|body)[\s>].*<(?:meta|link|div|h1)\b)", re.I | re.S)
+_FRAGMENT = re.compile(r"<(?:p|div|h[1-6]|body|br|article|table|ul)[\s/>]", re.IGNORECASE)
+_CHARSET = re.compile(rb"""<(?:meta[^>]{1,200}charset|\?xml[^>]{1,100}encoding)\s*=\s*["']?([\w-]+)""", re.I)
+_SAVED_WITH = re.compile(r"(.*?)(?:_files|-Dateien|_fichiers|_archivos|\.files)/")
+_FURNITURE = (
+    "//aside | //nav | //footer | //header[not(ancestor::article or ancestor::main or ancestor::section)]"
+    " | //*[@hidden or @aria-hidden='true' or contains(translate(@style, ' ', ''), 'display:none')]"
+    " | //*[@role='navigation' or @role='banner' or @role='contentinfo' or @role='complementary'"
+    " or @role='dialog' or @role='alertdialog' or @role='search'] | //sup[.//a]"
+)
+_FURNITURE_NAME = re.compile(
+    r"(?<![a-z])(?:cookies?|consent|gdpr|nav|navbar|navigation|menu|breadcrumbs?|sidebar|footer|share|social"
+    r"|newsletter|advert\w*|ads?|promo|banner|related|comments?|copyright|toc|editsection|headerlink)(?![a-z])"
+)
+_MAIN = "//main | //*[@role='main'] | //article[not(ancestor::article)]"
+# Other names for Dublin Core's elements, the better first.
+_OTHER_NAMES = {
+    **{"citation_title": "title", "citation_author": "creator", "citation_publication_date": "date"},
+    **{"citation_date": "date", "citation_publisher": "publisher", "citation_doi": "identifier"},
+    **{"og:title": "title", "author": "creator", "description": "description", "keywords": "subject"},
+    **{"og:description": "description", "publisher": "publisher", "og:site_name": "publisher"},
+    **{"article:published_time": "date", "date": "date", "copyright": "rights", "og:url": "source"},
+}
+_DUBLIN_NAME = re.compile(r"dc(?:terms)?[.:](?:date\.(?=issued|created|modified))?(\w+).*")
+_SITE_NAME = re.compile(r" (?:[|·–—-]|::) [^|·–—]*$")
+_MOST_LINKED = 0.5
+
+
+def recognises(source: Source) -> bool:
+    start = source.data[:20_000].replace(b"\0", b"").decode("ascii", "ignore")
+    return bool(_PAGE.match(start) or (source.suffix in _SUFFIXES and _FRAGMENT.search(start)))
+
+
+def gather(entries: list[Entry]) -> list[Entry]:
+    """Without the folder of pictures and scripts that a browser saves beside a page."""
+    pages = {entry.name.rpartition(".")[0] for entry in entries if entry.name.lower().endswith(_SUFFIXES)}
+    if not pages:
+        return entries
+    return [each for each in entries if not ((match := _SAVED_WITH.match(each.name)) and match[1] in pages)]
+
+
+def read(source: Source, language: str) -> list[Record]:
+    record = document_in(source, parsed(source), language)
+    if not record.text.blocks:
+        source.refuse("This page has no text beyond menus and links. If a script writes its text, print it as PDF.")
+    return [record]
+
+
+def parsed(source: Source, charset: str = "") -> "HtmlElement":
+    """`charset` is what a server said of it."""
+    import lxml.html
+
+    content = FORBIDDEN.sub(" ", _decoded(source, charset)).strip()
+    parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
+    try:
+        return lxml.html.document_fromstring(content.encode(), parser)
+    except lxml.etree.ParserError:
+        source.refuse("The file is empty.")
+
+
+def _decoded(source: Source, charset: str) -> str:
+    """Pages often name an old encoding and are UTF-8, and bytes that are valid UTF-8 are hardly anything else."""
+    from justext.core import decode_html
+
+    declared = _CHARSET.search(source.data, 0, 20_000)
+    charset = charset or (declared[1].decode() if declared else "")
+    if charset and not source.data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        with suppress(UnicodeError):
+            return source.data.decode("utf-8-sig") if b"\0" not in source.data[:100] else source.verbatim
+        with suppress(LookupError, ValueError):
+            if not codecs.lookup(charset).name.startswith("utf") or charset.lower() == "utf-8":
+                # jusText knows which labels browsers read as another encoding, but only from a page's own tag.
+                tag = f'<meta charset="{charset}">'
+                return str(decode_html(tag.encode() + source.data)).removeprefix(tag)
+    return source.verbatim
+
+
+def document_in(source: Source, page: "HtmlElement", language: str) -> Record:
+    """It may be without text."""
+    said = [
+        ((each.get("name") or each.get("property") or "").strip().lower(), each.get("content"))
+        for each in page.iter("meta")
+    ]
+    metadata = dublin_core(
+        [(match[1], value) for name, value in said if (match := _DUBLIN_NAME.fullmatch(name))],
+        *([(element, value) for name, value in said if name == other] for other, element in _OTHER_NAMES.items()),
+        [("title", page.findtext(".//title")), ("language", page.get("lang") or page.get("xml:lang"))],
+        [("format", MEDIA_TYPE), *(("source", each) for each in page.xpath("//link[@rel='canonical']/@href"))],
+        [("title", each.text_content()) for each in page.iter("h1")],
+        [("rights", each) for each in page.xpath("//*[@rel='license']/@href")],
+    )
+    paragraphs = _titled(list(_paragraphs(deepcopy(page))), metadata.get("dc.title", ""))
+    return document_of(source, paragraphs, metadata, language)
+
+
+def _titled(paragraphs: list[Paragraph], title: str) -> list[Paragraph]:
+    """The heading that the page's title repeats, or its main one, or else that title without the site's name."""
+    own = _SITE_NAME.sub("", title)
+    early = [each for each in paragraphs[:4] if each.kind != "sentence"]
+    repeated = [each for each in early if " ".join(each.words.split()) in (own, title)]
+    if first := next(iter(repeated or [each for each in early if each.kind == "title"]), None):
+        return [first._replace(kind="title"), *(each for each in paragraphs if each is not first)]
+    return [Paragraph("title", own), *paragraphs] if paragraphs else []
+
+
+def _paragraphs(page: "HtmlElement") -> Iterator[Paragraph]:
+    from justext.core import ParagraphMaker, preprocessor
+
+    _drop_furniture(page)
+    page = preprocessor(page)
+    for each in page.iter("br"):
+        each.tail = f"\n{each.tail or ''}"
+    for each in page.xpath("//a[not(@href)] | //h1//a | //h2//a[starts-with(@href, '#')]"):
+        each.tag = "span"
+    # Where the page says which part is its content, and that holds the bulk of it, short lines there count too.
+    main = max(page.xpath(_MAIN), key=_length, default=page)
+    is_marked = main is not page and 2 * _length(main) > _length(page)
+    found = [each for each in ParagraphMaker.make_paragraphs(main if is_marked else page) if each.text]
+    unlinked = [each for each in found if each.links_density() <= _MOST_LINKED]
+    for each in unlinked if is_marked else _running_text(found, unlinked):
+        kind: Kind = "title" if ".h1" in each.dom_path else "heading" if each.is_heading else "sentence"
+        yield Paragraph(kind, each.text)
+
+
+def _running_text(found: list[Any], unlinked: list[Any]) -> list[Any]:
+    """jusText goes by length, links and neighbours. Its lists of function words would drop technical prose."""
+    from justext.core import classify_paragraphs, revise_paragraph_classification
+
+    sample = "".join(each.text for each in unlinked)[:2000]
+    scale = 3 if 3 * sum(map(is_unspaced, sample)) > len(sample) else 1
+    classify_paragraphs(found, (), 70 // scale, 150 // scale, 0, 0, _MOST_LINKED)
+    revise_paragraph_classification(found)
+    # It also drops a short sentence at the edge of the text, and all of a page that has only such.
+    homes = {each.xpath.rpartition("/")[0] for each in found if not each.is_boilerplate}
+
+    def belongs(each: Any) -> bool:
+        home, _, tag = each.xpath.rpartition("/")
+        is_prose = tag.startswith("p[") and each.text.endswith((*".!?。",)) and "©" not in each.text
+        return ".h1" in each.dom_path or not homes or (is_prose and home in homes and each.cf_class != "bad")
+
+    return [each for each in unlinked if not each.is_boilerplate or belongs(each)]
+
+
+def _drop_furniture(page: "HtmlElement") -> None:
+    """What holds the page's article or most of its text stays, whatever it is called."""
+    for each in page.xpath("//script | //style"):
+        each.drop_tree()
+    named = [
+        each
+        for each in page.xpath("//body//*[@class or @id][not(self::h1 or self::h2 or self::h3 or self::section)]")
+        if _FURNITURE_NAME.search(f"{each.get('class', '')} {each.get('id', '')}".lower())
+    ]
+    half, marked = _length(page) / 2, set(page.xpath(_FURNITURE))
+    prose = sum(map(_length, page.iter("p")))
+    for each in (*marked, *named):
+        holds_content = each.xpath("descendant-or-self::main | self::*[not(self::aside)]//article[.//h1]")
+        is_bulk = _length(each) > half and 1.1 * sum(map(_length, each.iter("p"))) >= prose
+        if each.getparent() is None or holds_content or (is_bulk and each.tag not in ("nav", "footer")):
+            continue
+        each.text, each[:] = None, []
+
+
+def _length(element: "HtmlElement") -> int:
+    return len("".join(element.text_content().split()))

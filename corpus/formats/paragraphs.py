@@ -1,0 +1,67 @@
+"""What PDF, Word and HTML files have in common: paragraphs and Dublin Core, which make one document."""
+
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from corpus.faults import Place
+from corpus.formats import limits
+from corpus.formats.building import Passage, TextBuilder
+from corpus.formats.hyphens import Mender
+from corpus.formats.record import UNNAMED, Annotation, Record, year_in
+from corpus.formats.source import Source, cleaned
+from corpus.text import Kind
+from language.codes import language_code
+from language.identifying import signs_in
+from language.profiles import LANGUAGES, base_of
+
+_YEAR = re.compile(r"(?<![0-9])(?:1[5-9]|2[01])[0-9]{2}(?![0-9])")
+_PLAIN = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
+_PLAIN |= {0x200B: "", 0x2011: "-"}
+_SAMPLE = 20_000
+
+
+class Paragraph(NamedTuple):
+    """`words` still have their line breaks. One of the kind "sentence" may hold several."""
+
+    kind: Kind
+    words: str
+
+
+def document_of(
+    source: Source, paragraphs: Sequence[Paragraph], metadata: Mapping[str, str], language: str
+) -> Record:
+    if sum(len(each.words) for each in paragraphs) > limits.DOCUMENT_CHARACTERS:
+        source.refuse(limits.TOO_LONG)
+    texts = [cleaned(each.words.translate(_PLAIN)) for each in paragraphs]
+    language = _language(metadata.get("dc.language", ""), language, " ".join(texts)[:_SAMPLE])
+    mender, builder = Mender(texts, language), TextBuilder(language)
+    last: Kind | None = None
+    for (kind, _), words in zip(paragraphs, texts, strict=True):
+        if not (words := mender.joined(words)):
+            continue
+        kind = "heading" if kind == "title" and last else kind
+        if kind != "title":
+            builder.opens = "section" if kind == "heading" or last in (None, "title") else "paragraph"
+        builder.add(kind, Passage([words]), split=kind == "sentence")
+        last = kind
+    text, _ = builder.finish()
+    dated = _YEAR.search(metadata.get("dc.date", ""))
+    year = year_in(source.stem) or (int(dated[0]) if dated else None)
+    work = {UNNAMED: Annotation()}
+    return Record(source.stem, text, language, year, metadata, work, True, Place(source.name))
+
+
+def _language(declared: str, given: str, sample: str) -> str:
+    """Templates leave their own language in many a file, so the text must bear the declared one out."""
+    try:
+        code = language_code(declared)
+    except ValueError:
+        return given
+    signs, own, other = signs_in(sample), base_of(code), base_of(given)
+    if own in LANGUAGES:
+        is_borne_out = signs[own] > signs[other]
+    else:
+        is_borne_out = own != other and 6 * signs[other] < len(sample.split())
+    return code if is_borne_out else given
