@@ -11,7 +11,7 @@ from corpus.projects import lock
 from jobs.models import Job
 
 # The kinds of job that change what a project holds. The others only read it, or fill caches.
-_CHANGING = ("import", "policy", "release", "extract", "fill")
+_CHANGING = ("import", "crawl-import", "policy", "release", "extract", "fill")
 
 
 @transaction.atomic

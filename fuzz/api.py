@@ -20,6 +20,8 @@ from tests.installation import Installation, Server
 
 # After these, the rest of the command's run would meet nothing but refusals.
 _FINAL = "archive_project|delete_project|delete_round|remove_member|change_member|close_round|hand_over"
+# The worker would go and fetch the made-up addresses. The tests vary these two, with no worker.
+_FETCHING = ("start_crawl", "resume_crawl")
 
 
 def vary_each_operation(server: Server, examples: int, seed: int) -> None:
@@ -29,7 +31,7 @@ def vary_each_operation(server: Server, examples: int, seed: int) -> None:
     from tests.api.generating import load, try_operation
 
     schema, total = load(DOCUMENT), Counter[int]()
-    for name in OPERATIONS:
+    for name in (name for name in OPERATIONS if name not in _FETCHING):
         furnished = furnish(name)
         headers = {"Authorization": f"Bearer {new_token(furnished.caller)}"}
         statuses = try_operation(
@@ -63,7 +65,7 @@ def run_the_command(server: Server, examples: int, seed: int) -> int:
         "header": f"Authorization: Bearer {new_token(furnished.caller)}",
         "checks": ",".join(checks),
         "phases": "examples,coverage,fuzzing",
-        "exclude-operation-id-regex": f"^({_FINAL})$",
+        "exclude-operation-id-regex": f"^({'|'.join([_FINAL, *_FETCHING])})$",
         "max-examples": examples,
         "request-timeout": 60,
         "seed": seed,

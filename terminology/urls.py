@@ -1,4 +1,4 @@
-from django.urls import path
+from django.urls import include, path
 
 from terminology.pages import entry, evaluating, extractions, lists, reviewing
 
@@ -6,6 +6,7 @@ _HOME = "p/<str:project>/terminology/"
 _LIST, _EXTRACTION = f"{_HOME}lists/<int:list_id>/", f"{_HOME}extractions/<int:extraction_id>/"
 
 urlpatterns = [
+    path(f"{_HOME}crawls/", include("terminology.crawling.urls")),
     path(_HOME, lists.lists, name="terminology"),
     path(_LIST, lists.entries, name="terminology-list"),
     path(f"{_LIST}settings/", lists.settings, name="terminology-settings"),

@@ -7,6 +7,7 @@ from termsmith.commands import (
     adjudicating,
     backups,
     consistency,
+    crawling,
     figures,
     files,
     people,
@@ -28,6 +29,7 @@ def main() -> None:
 
 _MODULES = [adjudicating, backups, consistency, figures, files, people, processes, releases, rounds]
 _MODULES += [terminology]
+_MODULES += [crawling]
 
 for _module in _MODULES:
     for _command in _module.COMMANDS:

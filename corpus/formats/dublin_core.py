@@ -29,5 +29,7 @@ def dublin_core(*sources: Said) -> dict[str, str]:
         for name in (*ELEMENTS, *_REFINED):
             if own := list(dict.fromkeys(values[name])):
                 element = _REFINED.get(name, name)
-                found.setdefault(f"dc.{element}", (own[0] if element in _SINGLE else "; ".join(own))[:_LONGEST])
+                found.setdefault(
+                    f"dc.{element}", (own[0] if element in _SINGLE else "; ".join(own))[:_LONGEST]
+                )
     return found

@@ -95,7 +95,9 @@ class Files(ExitStack):
             with opener() as stream:
                 is_zip = stream.read(4) in (b"PK\x03\x04", b"PK\x05\x06")
                 size = stream.seek(0, os.SEEK_END)
-                is_zip = is_zip and not (is_workbook(stream) or any(map(WORD_BODY.fullmatch, names_in(stream))))
+                is_zip = is_zip and not (
+                    is_workbook(stream) or any(map(WORD_BODY.fullmatch, names_in(stream)))
+                )
             if is_zip:
                 self._add_zip(name, self.enter_context(zipfile.ZipFile(self.enter_context(opener()))))
             elif size > limits.FILE_BYTES:

@@ -18,7 +18,7 @@ _UNSPACED = regex.compile(rf"(?<={_SCRIPT})\n(?={_SCRIPT})")
 _COMPOUNDING = ("da", "de", "fi", "hu", "is", "nb", "nl", "no", "sv")
 # wordfreq also has slips such as "wellknown", but they are rarer than this.
 _A_WORD = 1e-7
-_A_COMMON_WORD = 1e-6
+_A_COMMON_WORD = 5e-6
 
 
 class Mender:
@@ -47,10 +47,11 @@ class Mender:
             return "" if whole >= apart else "-"
         if len(first) == 1:
             return "-"
-        if frequency(first + second, self._code) >= _A_WORD:
+        # A short ending, as in "yaw-ing", needs less to vouch for it.
+        if frequency(first + second, self._code) > (_A_WORD if len(second) > 4 else 0):
             return ""
         if profile_of(self._code).closed.get(second) == "CCONJ":
             return "- "  # As in "on- and offshore".
-        are_words = min(frequency(first, self._code), frequency(second, self._code)) >= _A_COMMON_WORD
-        is_compound = are_words and len(second) > 2
+        least = min(frequency(first, self._code), frequency(second, self._code))
+        is_compound = least >= (2 * _A_WORD if len(second) > 4 else _A_COMMON_WORD) and len(second) > 2
         return "-" if is_compound and self._code not in _COMPOUNDING else ""

@@ -20,6 +20,7 @@ NAME_LENGTH = 60
 _JSON_TYPES: dict[type, tuple[tuple[type, ...], str]] = {
     serializers.BooleanField: ((bool,), "true or false"),
     serializers.IntegerField: ((int, float), "a number"),
+    serializers.FloatField: ((int, float), "a number"),
     serializers.CharField: ((str,), "a string"),
 }
 

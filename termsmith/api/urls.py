@@ -9,6 +9,7 @@ from annotate import changes_api, document_api, guideline_api
 from terminology.suggestions import api as suggesting
 from termsmith.api import (
     conflicts,
+    crawls,
     documents,
     figures,
     files,
@@ -70,6 +71,13 @@ urlpatterns = [
     path(f"{_DOCUMENT}corrections/", document_api.correct, name="api-correct"),
     path(f"{_DOCUMENT}corrections/<int:correction_id>/", document_api.revert, name="api-revert"),
     path(f"{_PROJECT}import/", methods([MultiPartParser], POST=files.import_files), name="api-import"),
+    path(f"{_PROJECT}crawls/", methods(GET=crawls.list_crawls, POST=crawls.start), name="api-crawls"),
+    path("crawls/<int:crawl_id>/", methods(GET=crawls.read, DELETE=crawls.delete), name="api-crawl"),
+    path("crawls/<int:crawl_id>/stop/", methods(POST=crawls.stop), name="api-crawl-stop"),
+    path("crawls/<int:crawl_id>/resume/", methods(POST=crawls.resume), name="api-crawl-resume"),
+    path("crawls/<int:crawl_id>/pages/", methods(GET=crawls.pages), name="api-crawl-pages"),
+    path("crawls/<int:crawl_id>/review/", methods(POST=crawls.review), name="api-crawl-review"),
+    path("crawls/<int:crawl_id>/add/", methods(POST=crawls.add), name="api-crawl-add"),
     path(f"{_PROJECT}export/", methods(POST=files.export), name="api-export"),
     path(f"{_PROJECT}guideline/", _guideline, name="api-guideline"),
     path(f"{_PROJECT}guideline/versions/", methods(GET=documents.versions), name="api-versions"),

@@ -3,6 +3,7 @@
 from termsmith.settings.accounts import *
 from termsmith.settings.api import *
 from termsmith.settings.base import *
+from termsmith.settings.crawling import *
 from termsmith.settings.database import *
 from termsmith.settings.job_kinds import *
 from termsmith.settings.jobs import *

@@ -5,6 +5,8 @@ JOB_KINDS = {
     "index": "adjudicate.index.building.index_round",
     "policy": "adjudicate.in_bulk.run_policy",
     "digest": "adjudicate.consistency.digesting.digest_side",
+    "crawl": "terminology.crawling.tasks.crawl_slice",
+    "crawl-import": "exchange.collecting.add_reviewed",
     "import": "exchange.tasks.import_upload",
     "export": "exchange.tasks.export",
     "contrast": "exchange.releases.tasks.contrast",
@@ -23,6 +25,7 @@ JOB_SOURCES = [
     "adjudicate.index.upkeep.refresh_indexes",
     "adjudicate.reporting.refreshing.refresh_reports",
     "adjudicate.consistency.digests.refresh_digests",
+    "terminology.crawling.upkeep.continue_crawls",
     "exchange.leftovers.discard_abandoned",
     "accounts.tidying.discard_expired",
 ]

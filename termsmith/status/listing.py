@@ -13,6 +13,7 @@ _TITLES = {
     "agreement": "Agreement",
     "backup": "Backup",
     "contrast": "Comparing releases",
+    "crawl-import": "Adding crawled pages",
     "digest": "Vocabulary and checks",
     "evaluate": "Scoring extractors",
     "extract": "Extracting candidates",

@@ -18,6 +18,7 @@ from exchange.releases.edition import Edition
 from exchange.releases.publishing import make_release
 from jobs.models import Job
 from jobs.running import run
+from tests.crawling.ended import ended_crawl
 from tests.notation import rdtec
 from tests.servers import eventually
 from tests.team import Team, add, change
@@ -73,7 +74,9 @@ def furnish(name="study"):
     run(exported.pk)
     eventually(lambda: Job.objects.get(pk=exported.pk).has_ended)  # A real worker may have been quicker.
     term_list, spare = new_list(team, text=""), extracted(team, "")
+    crawl = ended_crawl(team.project)
     parts = {
+        "crawl_id": crawl.pk,
         "extraction_id": spare.pk,
         "list_id": term_list.pk,
         "project": team.project.slug,
@@ -102,6 +105,7 @@ def furnish(name="study"):
         "make_rule": decided,
         "download_export": {"job_id": exported.pk},
         "create_term_list": {"extraction": spare.pk},
+        "review_crawled_pages": {"pages": [crawl.pages.get().pk]},
         "cancel_job": {"job_id": waiting.pk},
     }
     return Furnished(team, User.objects.get(pk=ann.pk), parts, differences)

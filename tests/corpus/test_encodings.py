@@ -66,7 +66,7 @@ def test_a_control_character_is_replaced_one_for_one_and_reported(control, stand
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (b"%PDF-1.4 words", "a PDF file"),
+        (b"\x89PNG words", "a picture"),
         (b"{\\rtf1 words}", "an RTF file"),
         (bytes(range(128)), "not a text"),
     ],

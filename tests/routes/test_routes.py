@@ -18,12 +18,12 @@ from corpus.team import invite
 from exchange.releases.edition import Edition
 from exchange.releases.publishing import make_release
 from jobs.queueing import enqueue
-from tests.routes import api, people, site, terminology, work
+from tests.routes import api, crawls, people, site, terminology, work
 from tests.routes.visitors import ANYBODY, REVIEWERS
 from tests.team import Team, add, change
 
 OPEN_WORK, FINISHED_WORK = "note-on-open-work", "note-on-finished-work"
-ROUTES = work.ROUTES | people.ROUTES | api.ROUTES | site.ROUTES | terminology.ROUTES
+ROUTES = work.ROUTES | people.ROUTES | api.ROUTES | site.ROUTES | crawls.ROUTES | terminology.ROUTES
 
 
 def parameters_by_route(resolver=None, outer=()):
@@ -78,6 +78,7 @@ def values(team):
         **work.values(team),
         **people.values(team),
         **api.values(team),
+        **crawls.values(team),
         **site.values(team),
         **terminology.values(team),
     }

@@ -15,8 +15,9 @@ from corpus.formats import limits
 from corpus.formats.dublin_core import ELEMENTS, dublin_core
 from corpus.formats.paragraphs import document_of
 from corpus.formats.record import Record
+from corpus.formats.running_heads import Line
 from corpus.formats.source import FORBIDDEN, Source
-from corpus.formats.typeset import Line, paragraphs_on
+from corpus.formats.typeset import paragraphs_on
 from corpus.wording import counted, some
 
 if TYPE_CHECKING:
@@ -33,7 +34,7 @@ _BEFORE_A_NOTE = re.compile(r"(?:^|[^\W\d]{4}|[.,;:”])$")
 _DATE = re.compile(r"(?:D:)?(\d{4})(\d\d)?(\d\d)?")
 _OCR = "Run it through text recognition (OCR), for example with OCRmyPDF, and import the result."
 # A scanner or an archive often stamps a line of text on each picture.
-_LEAST_ON_A_SCAN = 20
+_MOST_ON_A_SCAN = 50
 
 # Whatever it would log is either mended by it or becomes a fault here.
 logging.getLogger("pypdf").setLevel(logging.CRITICAL)
@@ -62,7 +63,7 @@ def read(source: Source, language: str) -> list[Record]:
         source.refuse(f"This PDF is damaged or cut short ({str(error)[:100].rstrip('.')}).")
     paragraphs = paragraphs_on(pages) if any(pages) else []
     words = "".join("".join(each.words.split()) for each in paragraphs)
-    if bare and len(words) < _LEAST_ON_A_SCAN * len(bare):
+    if len(bare) == len(pages) and len(words) < _MOST_ON_A_SCAN * len(bare):
         source.refuse(f"This PDF has no text: its pages are scanned pictures. {_OCR}")
     if not words:
         source.refuse(f"This PDF has no text. It may be scanned, or its letters drawn as shapes. {_OCR}")
@@ -105,7 +106,9 @@ def _lines(page: "PageObject") -> list[Line]:
             rows[-1].append((Line(part, x, y - 1.2 * size * number, size, is_bold), abs(up_x) < 0.1 * scale))
 
     page.extract_text(visitor_text=visit)
-    lines = [(_line([part for part, _ in row]), row[0][1]) for row in rows if any(p.words.strip() for p, _ in row)]
+    lines = [
+        (_line([part for part, _ in row]), row[0][1]) for row in rows if any(p.words.strip() for p, _ in row)
+    ]
     # Among upright lines, one on its side is a stamp in the margin, a watermark or the label of an axis.
     upright = [line for line, is_upright in lines if is_upright]
     return upright if 2 * len(upright) > len(lines) else [line for line, _ in lines]

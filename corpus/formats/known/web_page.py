@@ -1,12 +1,12 @@
 """HTML pages, without their menus, banners and footers. jusText judges what the markup leaves open."""
 
-import codecs
 import re
 from collections.abc import Iterator
 from contextlib import suppress
 from copy import deepcopy
 from typing import TYPE_CHECKING, Any
 
+from corpus.faults import BadFile
 from corpus.formats.dublin_core import dublin_core
 from corpus.formats.finding import Entry
 from corpus.formats.paragraphs import Paragraph, document_of
@@ -22,7 +22,9 @@ MEDIA_TYPE = "text/html"
 
 _SUFFIXES = (".htm", ".html", ".xhtml")
 _PROLOGUE = r"(?:\s|<\?.*?>|<!--.*?-->)*+"
-_PAGE = re.compile(rf"{_PROLOGUE}<(?:!doctype\s+html|html[\s>]|(?:head|body)[\s>].*<(?:meta|link|div|h1)\b)", re.I | re.S)
+_PAGE = re.compile(
+    rf"{_PROLOGUE}<(?:!doctype\s+html|html[\s>]|(?:head|body)[\s>].*<(?:meta|link|div|h1)\b)", re.I | re.S
+)
 _FRAGMENT = re.compile(r"<(?:p|div|h[1-6]|body|br|article|table|ul)[\s/>]", re.IGNORECASE)
 _CHARSET = re.compile(rb"""<(?:meta[^>]{1,200}charset|\?xml[^>]{1,100}encoding)\s*=\s*["']?([\w-]+)""", re.I)
 _SAVED_WITH = re.compile(r"(.*?)(?:_files|-Dateien|_fichiers|_archivos|\.files)/")
@@ -39,11 +41,23 @@ _FURNITURE_NAME = re.compile(
 _MAIN = "//main | //*[@role='main'] | //article[not(ancestor::article)]"
 # Other names for Dublin Core's elements, the better first.
 _OTHER_NAMES = {
-    **{"citation_title": "title", "citation_author": "creator", "citation_publication_date": "date"},
-    **{"citation_date": "date", "citation_publisher": "publisher", "citation_doi": "identifier"},
-    **{"og:title": "title", "author": "creator", "description": "description", "keywords": "subject"},
-    **{"og:description": "description", "publisher": "publisher", "og:site_name": "publisher"},
-    **{"article:published_time": "date", "date": "date", "copyright": "rights", "og:url": "source"},
+    "citation_title": "title",
+    "citation_author": "creator",
+    "citation_publication_date": "date",
+    "citation_date": "date",
+    "citation_publisher": "publisher",
+    "citation_doi": "identifier",
+    "og:title": "title",
+    "author": "creator",
+    "description": "description",
+    "keywords": "subject",
+    "og:description": "description",
+    "publisher": "publisher",
+    "og:site_name": "publisher",
+    "article:published_time": "date",
+    "date": "date",
+    "copyright": "rights",
+    "og:url": "source",
 }
 _DUBLIN_NAME = re.compile(r"dc(?:terms)?[.:](?:date\.(?=issued|created|modified))?(\w+).*")
 _SITE_NAME = re.compile(r" (?:[|·–—-]|::) [^|·–—]*$")
@@ -66,7 +80,9 @@ def gather(entries: list[Entry]) -> list[Entry]:
 def read(source: Source, language: str) -> list[Record]:
     record = document_in(source, parsed(source), language)
     if not record.text.blocks:
-        source.refuse("This page has no text beyond menus and links. If a script writes its text, print it as PDF.")
+        source.refuse(
+            "This page has no text beyond menus and links. If a script writes its text, print it as PDF."
+        )
     return [record]
 
 
@@ -83,20 +99,26 @@ def parsed(source: Source, charset: str = "") -> "HtmlElement":
 
 
 def _decoded(source: Source, charset: str) -> str:
-    """Pages often name an old encoding and are UTF-8, and bytes that are valid UTF-8 are hardly anything else."""
+    """Many a page names an old encoding and is UTF-8, and valid UTF-8 is hardly ever anything else."""
     from justext.core import decode_html
 
     declared = _CHARSET.search(source.data, 0, 20_000)
-    charset = charset or (declared[1].decode() if declared else "")
-    if charset and not source.data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+    charset = (charset or (declared[1].decode() if declared else "")).lower()
+    if charset and b"\0" not in source.data[:100]:
         with suppress(UnicodeError):
-            return source.data.decode("utf-8-sig") if b"\0" not in source.data[:100] else source.verbatim
-        with suppress(LookupError, ValueError):
-            if not codecs.lookup(charset).name.startswith("utf") or charset.lower() == "utf-8":
-                # jusText knows which labels browsers read as another encoding, but only from a page's own tag.
+            return source.data.decode("utf-8-sig")
+        if not charset.startswith("utf"):
+            # jusText knows which names browsers take for another encoding, but only from a page's own tag.
+            with suppress(ValueError):
                 tag = f'<meta charset="{charset}">'
                 return str(decode_html(tag.encode() + source.data)).removeprefix(tag)
-    return source.verbatim
+    try:
+        return source.verbatim
+    except BadFile:
+        if not charset.startswith("utf"):
+            raise
+    source.warn("Some bytes are not valid UTF-8, and were replaced by \ufffd.")
+    return source.data.decode(errors="replace")
 
 
 def document_in(source: Source, page: "HtmlElement", language: str) -> Record:
@@ -107,9 +129,15 @@ def document_in(source: Source, page: "HtmlElement", language: str) -> Record:
     ]
     metadata = dublin_core(
         [(match[1], value) for name, value in said if (match := _DUBLIN_NAME.fullmatch(name))],
-        *([(element, value) for name, value in said if name == other] for other, element in _OTHER_NAMES.items()),
+        *(
+            [(element, value) for name, value in said if name == other]
+            for other, element in _OTHER_NAMES.items()
+        ),
         [("title", page.findtext(".//title")), ("language", page.get("lang") or page.get("xml:lang"))],
-        [("format", MEDIA_TYPE), *(("source", each) for each in page.xpath("//link[@rel='canonical']/@href"))],
+        [
+            ("format", MEDIA_TYPE),
+            *(("source", each) for each in page.xpath("//link[@rel='canonical']/@href")),
+        ],
         [("title", each.text_content()) for each in page.iter("h1")],
         [("rights", each) for each in page.xpath("//*[@rel='license']/@href")],
     )
@@ -154,6 +182,10 @@ def _running_text(found: list[Any], unlinked: list[Any]) -> list[Any]:
     scale = 3 if 3 * sum(map(is_unspaced, sample)) > len(sample) else 1
     classify_paragraphs(found, (), 70 // scale, 150 // scale, 0, 0, _MOST_LINKED)
     revise_paragraph_classification(found)
+    # What is short and stands above the main heading is a motto or a trail, whatever follows it.
+    above = next((number for number, each in enumerate(found) if ".h1" in each.dom_path), 0)
+    if 2 * sum(map(len, found[:above])) < sum(map(len, found)):
+        unlinked = [each for each in unlinked if each.cf_class == "good" or each not in found[:above]]
     # It also drops a short sentence at the edge of the text, and all of a page that has only such.
     homes = {each.xpath.rpartition("/")[0] for each in found if not each.is_boilerplate}
 
@@ -171,17 +203,24 @@ def _drop_furniture(page: "HtmlElement") -> None:
         each.drop_tree()
     named = [
         each
-        for each in page.xpath("//body//*[@class or @id][not(self::h1 or self::h2 or self::h3 or self::section)]")
+        for each in page.xpath(
+            "//body//*[@class or @id][not(self::h1 or self::h2 or self::h3 or self::section)]"
+        )
         if _FURNITURE_NAME.search(f"{each.get('class', '')} {each.get('id', '')}".lower())
     ]
-    half, marked = _length(page) / 2, set(page.xpath(_FURNITURE))
-    prose = sum(map(_length, page.iter("p")))
-    for each in (*marked, *named):
+    _empty(page, page.xpath(_FURNITURE))
+    _empty(page, named)
+
+
+def _empty(page: "HtmlElement", parts: list["HtmlElement"]) -> None:
+    whole, prose = _length(page), sum(map(_length, page.iter("p")))
+    for each in parts:
         holds_content = each.xpath("descendant-or-self::main | self::*[not(self::aside)]//article[.//h1]")
-        is_bulk = _length(each) > half and 1.1 * sum(map(_length, each.iter("p"))) >= prose
-        if each.getparent() is None or holds_content or (is_bulk and each.tag not in ("nav", "footer")):
-            continue
-        each.text, each[:] = None, []
+        # Without paragraphs to go by, only what is nearly all of the page can be its text.
+        holds_prose = prose > 0 and sum(map(_length, each.iter("p"))) >= 0.9 * prose
+        is_bulk = _length(each) > (0.3 if holds_prose else 0.9) * whole and each.tag not in ("nav", "footer")
+        if not (holds_content or is_bulk):
+            each.text, each[:] = None, []
 
 
 def _length(element: "HtmlElement") -> int:

@@ -38,9 +38,13 @@ def read(source: Source, language: str) -> list[Record]:
         source.refuse("This is not a Word document.")
     nothing = etree.Element("nothing")
     styles = {_value(each, "styleId"): each for each in parts.get(_STYLES, nothing).iterfind("{*}style")}
-    paragraphs = [each for name in ("body", *_NOTES) for each in _paragraphs(parts.get(name, nothing), styles)]
+    paragraphs = [
+        each for name in ("body", *_NOTES) for each in _paragraphs(parts.get(name, nothing), styles)
+    ]
     if not paragraphs:
-        source.refuse("This Word document has no text. If it holds scanned pages, they need text recognition (OCR).")
+        source.refuse(
+            "This Word document has no text. If it holds scanned pages, they need text recognition (OCR)."
+        )
     metadata = dublin_core([("format", MEDIA_TYPE)], _properties(parts.get(_PROPERTIES, nothing)))
     return [document_of(source, paragraphs, metadata, language)]
 
@@ -98,4 +102,7 @@ def _value(element: etree._Element | None, name: str = "val") -> str:
 def _properties(root: etree._Element) -> Iterator[tuple[str, object]]:
     for child in root.iterchildren(etree.Element):
         name, words = etree.QName(child).localname, child.text or ""
-        yield {"keywords": "subject"}.get(name, name), words[:10] if name in ("created", "modified") else words
+        yield (
+            {"keywords": "subject"}.get(name, name),
+            words[:10] if name in ("created", "modified") else words,
+        )

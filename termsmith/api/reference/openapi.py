@@ -13,6 +13,7 @@ from termsmith.api.reference.notation import ANYBODY, Operation, Schema, example
 from termsmith.api.reference.requests import schema_of
 from termsmith.api.reference.sections import (
     adjudication,
+    crawls,
     figures,
     files,
     jobs,
@@ -33,6 +34,7 @@ SECTIONS = [
     texts.DOCUMENTS,
     texts.GUIDELINE,
     files.FILES,
+    crawls.CRAWLS,
     rounds.ROUNDS,
     sheets.SHEETS,
     suggestions.SUGGESTIONS,
@@ -62,6 +64,7 @@ _PARTS = {
     "sheet_id": ("sheet_id", whole(57)),
     "document_id": ("document_id", whole(12)),
     "correction_id": ("correction_id", whole(3)),
+    "crawl_id": ("crawl_id", whole(1)),
     "round_id": ("round_id", whole(2)),
     "invitation_id": ("invitation_id", whole(4)),
     "release_id": ("release_id", whole(1)),

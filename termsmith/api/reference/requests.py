@@ -48,6 +48,8 @@ def _bare(field: Any) -> Schema:
             return {"type": "boolean"}
         case serializers.IntegerField():
             return {"type": "integer"}
+        case serializers.FloatField():
+            return {"type": "number"}
         case serializers.UUIDField():
             return {"type": "string", "format": "uuid"}
         case serializers.FileField():

@@ -1,0 +1,32 @@
+"""Near-duplicates, by runs of four words. A kept page is known by a sample of its runs: the least hashes."""
+
+from collections.abc import Iterable, Sequence
+from heapq import nsmallest
+from zlib import crc32
+
+_RUN = 4
+_SKETCH = 96
+# A page with this share of its runs in one kept page adds too little.
+_MOST_SHARED = 0.65
+_LEAST_SAMPLE = 8
+
+
+def runs_in(words: Sequence[str]) -> set[int]:
+    starts = range(max(len(words) - _RUN + 1, 1))
+    # The multiplication spreads the checksums of runs that are alike.
+    return {crc32(" ".join(words[at : at + _RUN]).encode()) * 2654435761 % 2**32 for at in starts}
+
+
+def sketch_of(runs: set[int]) -> list[int]:
+    return nsmallest(_SKETCH, runs)
+
+
+def original_of(runs: set[int], kept: Iterable[tuple[str, Sequence[int]]]) -> str:
+    """The name of a kept page that holds most of these runs, or nothing."""
+    for name, sketch in kept:
+        if shared := len(runs.intersection(sketch)):
+            # Up to its last hash, the sketch has every run of its page.
+            sample = sum(run <= sketch[-1] for run in runs) if len(sketch) == _SKETCH else len(runs)
+            if sample >= min(_LEAST_SAMPLE, len(runs)) and shared >= _MOST_SHARED * sample:
+                return name
+    return ""
