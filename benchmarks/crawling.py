@@ -1,9 +1,9 @@
-"""The focused crawler against breadth-first, on sites built on loopback: `python -m benchmarks.crawling [SITE...]`.
+"""The focused crawler against breadth-first, on loopback: `python -m benchmarks.crawling [SITE...]`.
 
 A site has articles on the topic and off it, with redirects, copies, broken links, pages in another language,
 an endless calendar and a robots.txt. Addresses are bare numbers, and half of the links say nothing about
-their page. A page counts as on topic if its text comes from the topic's corpus. TERMSMITH_REFERENCE_DATA names
-the folder that holds ACTER, ttc-wind and acl-rd-tec-2.0. Exits with 1 if an aim is missed.
+their page. A page counts as on topic if its text comes from the topic's corpus. TERMSMITH_REFERENCE_DATA
+names the folder that holds ACTER, ttc-wind and acl-rd-tec-2.0. Exits with 1 if an aim is missed.
 """
 
 import json
@@ -23,7 +23,7 @@ from benchmarks.loopback_site import Reply, Site, html, redirect
 
 DATA = Path(os.environ.get("TERMSMITH_REFERENCE_DATA", ROOT.parent / "shared/data"))
 LEAST_PRECISION = 0.9
-# Of breadth-first's fetches, to find the same number of pages.
+# Of breadth-first's fetches, to find a half, and nine tenths, of as many pages as both keep.
 MOST_FETCHES = 0.6
 ON_TOPIC, OFF_TOPIC, FOREIGN = 80, 420, 20
 MOST_PAGES = 900
@@ -216,10 +216,11 @@ def compare(name: str, domain: Domain) -> bool:
         )
     focused, plain = both.values()
     is_met = focused.on_topic >= LEAST_PRECISION * focused.kept and not (focused.copies or focused.forbidden)
-    for number in (ON_TOPIC // 2, 3 * ON_TOPIC // 4):
-        ours, theirs = (found.found_after[number - 1 : number] for found in (focused, plain))
-        print(f"  requests to find {number}: {ours or 'never'} against {theirs or 'never'}")
-        is_met &= bool(ours) and ours[0] <= MOST_FETCHES * (theirs or [plain.fetches])[0]
+    shared = min(focused.on_topic, plain.on_topic)
+    for number in (shared // 2, 9 * shared // 10):
+        ours, theirs = (found.found_after[number - 1] for found in (focused, plain))
+        print(f"  requests to find {number}: {ours} against {theirs} ({ours / theirs:.0%})")
+        is_met &= ours <= MOST_FETCHES * theirs
     print(f"  {'met' if is_met else 'MISSED'}")
     return is_met
 

@@ -31,7 +31,7 @@ def html(
     items = "".join(f'<li><a href="{escape(to)}">{escape(words)}</a></li>' for to, words in links.items())
     page = (
         f"<!doctype html><html><head><title>{escape(title)}</title>{head}</head><body><div>{menu}</div>"
-        f"<div><h1>{escape(title)}</h1>{text}</div><ul>{items}</ul><div>© The site’s makers</div></body></html>"
+        f"<div><h1>{escape(title)}</h1>{text}</div><ul>{items}</ul><div>© The library</div></body></html>"
     )
     return Reply(page.encode(), headers={"Content-Type": "text/html; charset=utf-8"})
 

@@ -24,7 +24,7 @@ from corpus.formats.record import UNNAMED, Annotation, Record, Remark
 from corpus.formats.source import FORBIDDEN
 from corpus.formats.table import WRITERS
 from corpus.formats.writing import write_records
-from tests.formats import samples
+from tests.formats import office, samples
 from tests.formats.strategies import AWKWARD
 
 Files = Mapping[str, bytes]
@@ -67,6 +67,9 @@ def _seeds() -> list[Files]:
         ),
         {"a.json": samples.label_studio(samples.task(person | {"ground_truth": True}, drafts=drafts))},
         {"a.xlsx": samples.workbook(["id", "text", "year"], [1, samples.TEXT, 2005])},
+        {"a.pdf": office.pdf(office.lines(samples.TEXT.encode("ascii", "ignore").decode()), Title="Menus")},
+        {"a.docx": office.docx(office.paragraph("Menus", "Titel") + office.paragraph(samples.TEXT))},
+        {"a.html": f'<html lang="en"><meta charset="utf-8"><title>Menus</title><p>{samples.TEXT}</p>'},
         samples.inception(sheets, {"ann": "FINISHED"}),
     ]
     return [{n: c if isinstance(c, bytes) else c.encode() for n, c in files.items()} for files in found]

@@ -41,7 +41,7 @@ def main(
 
 
 def _measure(parts: tuple[str, ...], documents: int, together: int, only: str) -> list[str]:
-    from benchmarks.scale import adjudication, files, filling, pages, terminology
+    from benchmarks.scale import adjudication, crawls, files, filling, pages, terminology
     from benchmarks.scale.costs import Work, tabulate
 
     filling.require_empty_or_ours()
@@ -49,6 +49,7 @@ def _measure(parts: tuple[str, ...], documents: int, together: int, only: str) -
     if {"release", "pages"} & set(parts):
         setting_up["small jobs on the pilot round"] = pages.small_jobs
         setting_up["its terminology"] = terminology.small_jobs
+        setting_up["a crawl"] = crawls.fill
     if misses := tabulate("Setting up", setting_up):
         return misses
     print(filling.sizes())
@@ -66,14 +67,14 @@ def _measure(parts: tuple[str, ...], documents: int, together: int, only: str) -
 
 
 def _pages(only: str) -> list[str]:
-    from benchmarks.scale import adjudication, pages, scripting, terminology
+    from benchmarks.scale import adjudication, crawls, pages, scripting, terminology
     from benchmarks.scale.server import serving
     from benchmarks.scale.timing import Stopwatch
 
     with serving() as server:
         watch = Stopwatch(server)
         visits = [*pages.visits(), *scripting.visits(), *adjudication.visits(), *terminology.visits()]
-        visits += list(watch.others(visits, pages.values() | terminology.values()))
+        visits += list(watch.others(visits, pages.values() | terminology.values() | crawls.values()))
         watch.pages(visit for visit in visits if only in visit.path)
         later = [*pages.after_finishing(), *adjudication.after_finishing()]
         watch.after_finishing(visit for visit in later if only in visit.path)

@@ -102,7 +102,7 @@ def site_of(url: str) -> str:
 
 
 def shape_of(url: str) -> str:
-    """What the pages of one section, calendar or listing share: the folder, and the names of the parameters."""
+    """What the pages of one section, calendar or listing share: the folder and the parameters' names."""
     parts = urlsplit(url)
     folder = re.sub(r"\d+", "0", parts.path.rstrip("/").rpartition("/")[0])
     names = sorted({each.partition("=")[0] for each in parts.query.split("&") if each})

@@ -1,4 +1,4 @@
-"""One request, to an address that was checked just before connecting. It follows no redirect and uses no proxy."""
+"""One request, to an address that is checked as it connects. It follows no redirect and uses no proxy."""
 
 import socket
 import ssl

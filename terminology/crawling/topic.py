@@ -1,4 +1,4 @@
-"""How much a text or a link has to do with the seed terms. It needs no tagger, so a page takes milliseconds."""
+"""How much a text or a link has to do with the seed terms. It needs no tagger."""
 
 import re
 from collections import Counter
@@ -44,7 +44,7 @@ def _stem(word: str, code: str) -> str:
 
 
 class Topic:
-    """Seeds count in full, terms `found` later and rare words of a seed by half, its other words by a fifth."""
+    """Seeds count in full, `found` terms and a seed's rare words by half, and its other words by a fifth."""
 
     def __init__(self, seeds: Sequence[str], found: Iterable[str], language: str) -> None:
         profile = profile_of(language)
@@ -74,7 +74,7 @@ class Topic:
         return self._weights.get(self.stems(term), 0) >= _FOUND
 
     def score(self, text: str) -> float:
-        """Weighted terms in a hundred words. Without any seed, even in part, found terms count half as much."""
+        """Weighted terms in a hundred words. Without any word of a seed, found terms count half."""
         seeded, found = self._scores(text)
         return seeded + (found if seeded else found / 2)
 

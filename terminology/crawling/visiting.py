@@ -1,4 +1,4 @@
-"""Asking a site for one thing, politely: its robots.txt, a page, or the results of a search. It saves nothing."""
+"""Asking a site for one thing, politely: its robots.txt, a page, or a search. It saves nothing."""
 
 from dataclasses import dataclass, field
 from datetime import timedelta

@@ -107,7 +107,7 @@ def test_the_seeds_are_widened_and_a_page_with_few_of_them_is_then_kept(team, si
 
 
 def test_a_paragraph_on_every_page_of_a_site_is_no_part_of_any(team, site, no_widening):
-    motto = "This library stands beside a wind farm, under the rotor blade of a wind turbine, and it is open to all."
+    motto = "This library stands beside a wind farm, under the rotor blade of a wind turbine."
     for number in range(6):
         site.replies[f"/{number}"] = html("Page", [motto, *prose(BAKING if number else WIND, number)])
     crawl = crawled(team.project, site, paths=list(site.replies))

@@ -101,8 +101,8 @@ def test_inflected_seeds_make_a_topic_and_a_passing_mention_does_not(seeds, lang
 @pytest.mark.parametrize(
     ("text", "wanted", "instead"),
     [
-        ("La energía del viento se convierte en electricidad por medio de un generador que está en la torre", "es", None),
-        ("La forza del vento viene trasformata in elettricità da un generatore che si trova nella torre", "es", "it"),
+        ("La energía del viento se convierte en electricidad por medio de un generador", "es", None),
+        ("La forza del vento viene trasformata in elettricità da un generatore che si trova lì", "es", "it"),
         ("De kracht van de wind wordt door een generator in stroom omgezet en dat is niet duur", "nl", None),
         ("wind turbine rotor blade nacelle gearbox " * 9, "en", ""),
         ("风力发电机的叶片很长", "en", "zh"),

@@ -69,6 +69,15 @@ def test_a_pdf_loses_its_heads_and_page_numbers_and_a_sentence_runs_on_over_page
     ]
 
 
+def test_pages_that_repeat_their_text_lose_only_what_is_set_apart_from_it():
+    page = line("Draft", 800) + lines(
+        "One line of the text runs on\ninto a second line and then\ninto a third."
+    )
+    assert read(pdf(page, page, page)).text.string.split("\n") == 3 * [
+        "One line of the text runs on into a second line and then into a third."
+    ]
+
+
 def test_columns_are_read_one_after_the_other():
     page = lines("The left column starts and\nruns down to its very last") + lines(
         "line, and on it goes.", x=320
@@ -134,7 +143,8 @@ def test_scanned_pages_among_others_are_named_and_too_many_pages_are_refused(mon
 
 def test_a_word_document_is_read_as_it_would_print_but_for_heads_and_contents():
     changed = (
-        "<w:r><w:t>A gene</w:t><w:softHyphen/><w:t>rator</w:t></w:r><w:del><w:r><w:t> is gone</w:t></w:r></w:del>"
+        "<w:r><w:t>A gene</w:t><w:softHyphen/><w:t>rator</w:t></w:r>"
+        "<w:del><w:r><w:t> is gone</w:t></w:r></w:del>"
         "<w:r><w:rPr><w:vanish/></w:rPr><w:t> hidden</w:t></w:r><w:r><w:instrText>PAGE</w:instrText></w:r>"
         "<w:ins><w:r><w:tab/><w:t>hums.</w:t></w:r></w:ins>"
     )
@@ -163,10 +173,14 @@ BANNER = "We use cookies to give you the best experience. " * 5
 @pytest.mark.parametrize(
     "body",
     [
-        f"<header><h1>The Library</h1>{MENU}</header><main><h2>Rotors</h2><p>{PROSE}</p></main><footer>Imprint</footer>",
-        f"<div>All about wind and much more, since the day on which this library was opened</div><h1>Rotors</h1><p>{PROSE}</p>{MENU}<div>© 2020</div>",
-        f'<div class="cookie-note">{BANNER}</div><div class="has-sidebar"><p>{PROSE}</p><aside>{BANNER}</aside></div>',
-        f"<table><tr><td>{MENU}</td><td><b></b>{PROSE.replace('gearbox', 'gear-<br>box')}<div hidden>{BANNER}</div></td></tr></table>",
+        f"<header><h1>The Library</h1>{MENU}</header>"
+        f"<main><h2>Rotors</h2><p>{PROSE}</p></main><footer>Imprint</footer>",
+        f"<div>All about wind and much more, since the day on which this library was opened</div>"
+        f"<h1>Rotors</h1><p>{PROSE}</p>{MENU}<div>© 2020</div>",
+        f'<div class="cookie-note">{BANNER}</div>'
+        f'<div class="has-sidebar"><p>{PROSE}</p><aside>{BANNER}</aside></div>',
+        f"<table><tr><td>{MENU}</td><td>{PROSE.replace('gearbox', 'gear-<br>box')}"
+        f"<div hidden>{BANNER}</div></td></tr></table>",
     ],
     ids=["marked", "unmarked", "named", "a table"],
 )  # fmt: skip

@@ -146,7 +146,7 @@ def document_in(source: Source, page: "HtmlElement", language: str) -> Record:
 
 
 def _titled(paragraphs: list[Paragraph], title: str) -> list[Paragraph]:
-    """The heading that the page's title repeats, or its main one, or else that title without the site's name."""
+    """The heading that the title repeats, or the main one, or else the title without the site's name."""
     own = _SITE_NAME.sub("", title)
     early = [each for each in paragraphs[:4] if each.kind != "sentence"]
     repeated = [each for each in early if " ".join(each.words.split()) in (own, title)]
@@ -164,7 +164,7 @@ def _paragraphs(page: "HtmlElement") -> Iterator[Paragraph]:
         each.tail = f"\n{each.tail or ''}"
     for each in page.xpath("//a[not(@href)] | //h1//a | //h2//a[starts-with(@href, '#')]"):
         each.tag = "span"
-    # Where the page says which part is its content, and that holds the bulk of it, short lines there count too.
+    # Where the page marks its content, and that is the bulk of it, short lines there count too.
     main = max(page.xpath(_MAIN), key=_length, default=page)
     is_marked = main is not page and 2 * _length(main) > _length(page)
     found = [each for each in ParagraphMaker.make_paragraphs(main if is_marked else page) if each.text]
@@ -175,7 +175,7 @@ def _paragraphs(page: "HtmlElement") -> Iterator[Paragraph]:
 
 
 def _running_text(found: list[Any], unlinked: list[Any]) -> list[Any]:
-    """jusText goes by length, links and neighbours. Its lists of function words would drop technical prose."""
+    """jusText goes by length, links and neighbours. Its lists of common words would drop technical prose."""
     from justext.core import classify_paragraphs, revise_paragraph_classification
 
     sample = "".join(each.text for each in unlinked)[:2000]

@@ -52,8 +52,8 @@ _PAGE = named(
 
 CRAWLS = Section(
     "Crawls",
-    "A crawl collects pages on a topic. It fetches only public addresses, and hosts that the server’s operator "
-    "has named. Its pages join the project when an admin adds them.",
+    "A crawl collects pages on a topic. It fetches only public addresses, and hosts that the "
+    "operator has named. Its pages join the project when an admin adds them.",
     [
         Operation(
             "list_crawls",
