@@ -11,6 +11,7 @@ from language.profiles import base_of, profile_of
 
 _WORD = regex.compile(r"\p{L}++(?:-\p{L}++)*+")
 _BROKEN = regex.compile(r"(?<![\p{L}\d])([\p{L}\d]++)[-‐]\n(?=([\p{L}\d]++))")
+_LOOSE = regex.compile(r"(?<!\p{L})(\p{L}++) [-‐]\n(?=(\p{Ll}++))")
 _SOFT = regex.compile(r"\u00ad\n?|(?<=\p{L})¬\n(?=\p{Ll})")
 _SCRIPT = r"[\p{Han}\p{Hiragana}\p{Katakana}\u3001-\u303f\uff01-\uff5e]"
 _UNSPACED = regex.compile(rf"(?<={_SCRIPT})\n(?={_SCRIPT})")
@@ -35,8 +36,14 @@ class Mender:
     def joined(self, paragraph: str) -> str:
         """A paragraph on one line."""
         lines = "\n".join(filter(None, (" ".join(line.split()) for line in paragraph.split("\n"))))
+        lines = _LOOSE.sub(self._tightened, lines)
         lines = _BROKEN.sub(lambda match: match[1] + self._between(match[1], match[2]), _SOFT.sub("", lines))
         return _UNSPACED.sub("", lines).replace("\n", " ")
+
+    def _tightened(self, match: regex.Match[str]) -> str:
+        """A PDF's hyphen can come with a space before it, and so look like a dash."""
+        whole = (match[1] + match[2]).lower()
+        return match[1] if self._seen[whole] or frequency(whole, self._code) > _A_WORD else match[0]
 
     def _between(self, before: str, after: str) -> str:
         if not (before + after).isalpha() or before.isupper() != after[0].isupper():
@@ -52,6 +59,7 @@ class Mender:
             return ""
         if profile_of(self._code).closed.get(second) == "CCONJ":
             return "- "  # As in "on- and offshore".
-        least = min(frequency(first, self._code), frequency(second, self._code))
-        is_compound = least >= (2 * _A_WORD if len(second) > 4 else _A_COMMON_WORD) and len(second) > 2
+        least = 2 * _A_WORD if len(second) > 4 else _A_COMMON_WORD
+        is_compound = len(second) > 2 and frequency(second, self._code) >= least
+        is_compound &= frequency(first, self._code) >= 2 * _A_WORD
         return "-" if is_compound and self._code not in _COMPOUNDING else ""

@@ -41,7 +41,9 @@ def document_of(
     for (kind, _), words in zip(paragraphs, texts, strict=True):
         if not (words := mender.joined(words)):
             continue
-        kind = "heading" if kind == "title" and last else kind
+        if kind != "sentence":
+            is_first_and_named = not last and (kind == "title" or words == metadata.get("dc.title"))
+            kind = "title" if is_first_and_named else "heading"
         if kind != "title":
             builder.opens = "section" if kind == "heading" or last in (None, "title") else "paragraph"
         builder.add(kind, Passage([words]), split=kind == "sentence")

@@ -70,7 +70,8 @@ def _head(rows: Rows, recurs: Callable[[Line], bool], usual: float) -> list[Line
             return found + marked if sure == len(found) or depth == 1 else found[:sure]
         found += marked
         gap = abs(row[0].y - rows[depth + 1][0].y) if depth + 1 < len(rows) else 0
-        if numbers or row[0].size < 0.95 * usual or gap > _APART * usual:
+        # Three close rows in the body's type are a paragraph.
+        if numbers or row[0].size < 0.95 * usual or (gap > _APART * usual and (sure or depth < 2)):
             sure = len(found)
         if gap > 2 * _APART * usual:
             break

@@ -1,5 +1,6 @@
 """Near-duplicates, by runs of four words. A kept page is known by a sample of its runs: the least hashes."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from heapq import nsmallest
 from zlib import crc32
@@ -23,10 +24,11 @@ def sketch_of(runs: set[int]) -> list[int]:
 
 def original_of(runs: set[int], kept: Iterable[tuple[str, Sequence[int]]]) -> str:
     """The name of a kept page that holds most of these runs, or nothing."""
+    ordered = sorted(runs)
     for name, sketch in kept:
         if shared := len(runs.intersection(sketch)):
             # Up to its last hash, the sketch has every run of its page.
-            sample = sum(run <= sketch[-1] for run in runs) if len(sketch) == _SKETCH else len(runs)
+            sample = bisect_right(ordered, sketch[-1]) if len(sketch) == _SKETCH else len(runs)
             if sample >= min(_LEAST_SAMPLE, len(runs)) and shared >= _MOST_SHARED * sample:
                 return name
     return ""

@@ -17,8 +17,10 @@ State = CrawledPage.State
 # Links are followed through so many pages in a row that are not kept, and further if their words promise.
 MOST_MISSES, MOST_PROMISING_MISSES = 4, 7
 MOST_ADDRESSES = 100_000
-# After so many pages of one shape with no text of their own, and none with any, the rest are left.
-_BARREN = 15
+# A shape is left after so many pages of which none was good.
+_FRUITLESS = 100
+# It is left sooner if they had no text of their own, but only so many misses out: such pages may be hubs.
+_BARREN, _FAR = 15, 3
 # So many links must have been tried before they say as much about the others as their page itself did.
 _PRIOR = 2
 _UNKNOWN_SHAPE = 0.4
@@ -78,8 +80,8 @@ def add_links(crawl: Crawl, page: CrawledPage, cues: Mapping[str, str], topic: T
         ]
         tallies = _tallies(crawl, {shape_of(url) for url in new})
         for each in pages:
-            each.by_shape, is_trap = _verdict(tallies.get(shape_of(each.url), {}))
-            each.state = State.TRAP if is_trap else State.WAITING
+            each.by_shape, left_from = _verdict(tallies.get(shape_of(each.url), {}))
+            each.state = State.TRAP if left_from is not None and misses >= left_from else State.WAITING
         _create(crawl, pages)
 
 
@@ -96,12 +98,11 @@ def learn_from(crawl: Crawl, page: CrawledPage) -> None:
     """What became of a page changes the promise of those of its shape, and of those linked beside it."""
     if page.state not in _JUDGED:
         return
-    by_shape, is_trap = _verdict(_tallies(crawl, {page.shape})[page.shape])
+    by_shape, left_from = _verdict(_tallies(crawl, {page.shape})[page.shape])
     alike = crawl.pages.filter(shape=page.shape, state=State.WAITING).exclude(referrer="")
-    if is_trap:
-        alike.update(state=State.TRAP)
-    else:
-        alike.exclude(by_shape=by_shape).update(by_shape=by_shape)
+    if left_from is not None:
+        alike.filter(misses__gte=left_from).update(state=State.TRAP)
+    alike.exclude(by_shape=by_shape).update(by_shape=by_shape)
     if referrer := page.referrer and crawl.pages.filter(url=page.referrer).only("state", "score").first():
         beside = crawl.pages.filter(referrer=page.referrer)
         tally = dict(beside.filter(state__in=_JUDGED).values_list("state").annotate(number=Count("*")))
@@ -138,12 +139,13 @@ def _tallies(crawl: Crawl, shapes: set[str]) -> dict[str, dict[str, int]]:
     return found
 
 
-def _verdict(tally: Mapping[str, int]) -> tuple[float, bool]:
-    """What a shape promises, in steps so that few rows have to change, and whether it is a trap."""
-    empty = sum(tally.get(state, 0) for state in _EMPTY)
-    has_good = any(state in tally for state in CrawledPage.GOOD)
-    is_trap = not has_good and empty >= max(_BARREN, 0.9 * sum(tally.values()))
-    return round(20 * _share(tally, _UNKNOWN_SHAPE)) / 20, is_trap
+def _verdict(tally: Mapping[str, int]) -> tuple[float, int | None]:
+    """What a shape promises, in steps so that few rows change, and from how many misses on it is left."""
+    promise, total = round(20 * _share(tally, _UNKNOWN_SHAPE)) / 20, sum(tally.values())
+    if any(state in tally for state in CrawledPage.GOOD):
+        return promise, None
+    is_barren = sum(tally.get(state, 0) for state in _EMPTY) >= max(_BARREN, 0.9 * total)
+    return promise, 1 if total >= _FRUITLESS else _FAR if is_barren else None
 
 
 def _share(tally: Mapping[str, int], expected: float) -> float:

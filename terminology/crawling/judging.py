@@ -31,7 +31,7 @@ class Judge:
         repeats = counted_in(record.text, page.host.repeats)
         text = without_repeats(record.text, page.host.repeats)
         words = words_in(text.string)
-        page.title = (text.title or record.metadata.get("dc.title", ""))[:_TITLE]
+        page.title = text.title[:_TITLE]
         page.words, page.score = len(words), self.topic.score(text.string)
         if len(words) < LEAST_WORDS or not text.has_body:
             page.state, page.reason = State.NO_TEXT, f"It has fewer than {LEAST_WORDS} words of running text."

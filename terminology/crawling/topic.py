@@ -13,7 +13,7 @@ from language.words import folded, is_unspaced, unaccented
 
 # The least score of a page that is kept.
 ON_TOPIC = 1.0
-LEAST_WORDS = 40
+LEAST_WORDS = 25
 # A word that general language has more often than this says little about a topic.
 COMMON_WORD = 2e-5
 

@@ -2,7 +2,7 @@
 
 from django.contrib import messages
 from django.db.models import Count, F, Q
-from django.db.models.functions import Left
+from django.db.models.functions import Length, Substr
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils import timezone
@@ -71,9 +71,9 @@ def crawl_page(request: HttpRequest, access: Access, crawl_id: int) -> HttpRespo
         "chosen": tally.get(State.KEPT, 0),
         "in_review": sum(tally.get(state, 0) for state in CrawledPage.IN_REVIEW),
         "shown": shown,
-        "page": LongList(rows.annotate(excerpt=Left("string", _EXCERPT)), _ROWS).get_page(
-            request.GET.get("page")
-        ),
+        "page": LongList(
+            rows.annotate(excerpt=Substr("string", Length("title") + 1, _EXCERPT)), _ROWS
+        ).get_page(request.GET.get("page")),
         "slice": jobs_of(crawl).order_by("pk").last(),
         "is_waiting": (crawl.due - timezone.now()).total_seconds() > 3,
         "job": jobs_of(crawl, ADDING).order_by("pk").last(),

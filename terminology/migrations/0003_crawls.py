@@ -121,7 +121,7 @@ class Migration(migrations.Migration):
                             ("not-public", "not public"),
                             ("failed", "failed"),
                             ("searched", "search"),
-                            ("trap", "in an endless listing"),
+                            ("trap", "in a fruitless section"),
                             ("waiting", "not fetched"),
                         ],
                         default="waiting",

@@ -80,7 +80,7 @@ class CrawledPage(models.Model):
         NOT_PUBLIC = "not-public", "not public"
         FAILED = "failed", "failed"
         SEARCHED = "searched", "search"
-        TRAP = "trap", "in an endless listing"
+        TRAP = "trap", "in a fruitless section"
         WAITING = "waiting", "not fetched"
 
     IN_REVIEW = (State.KEPT, State.LEFT_OUT)

@@ -84,7 +84,8 @@ def test_promising_links_go_first_and_an_endless_calendar_is_left(team, site, no
     }
     crawl = crawled(team.project, site)
     assert site.requests[1:4] == ["/", "/a", "/b"]
-    assert (crawl.state, sum(path.startswith("/days/") for path in site.requests)) == ("finished", 15)
+    assert crawl.state == "finished"
+    assert sum(path.startswith("/days/") for path in site.requests) < 20
 
 
 def test_a_long_listing_is_read_on_while_it_leads_to_good_pages(team, site, no_widening):

@@ -24,6 +24,7 @@ def shown(record):
     ("language", "broken", "mended"),
     [
         ("en", "a tur-\nbine", "a turbine"),
+        ("en", "a tur -\nbine -\nnot a fan", "a turbine - not a fan"),
         ("en", "an aeroelas-\ntic model", "an aeroelastic model"),
         ("en", "a well-\nknown three-\nbladed rotor", "a well-known three-bladed rotor"),
         ("en", "on-\nand offshore, on dem-\nand", "on- and offshore, on demand"),
@@ -76,6 +77,11 @@ def test_pages_that_repeat_their_text_lose_only_what_is_set_apart_from_it():
     assert read(pdf(page, page, page)).text.string.split("\n") == 3 * [
         "One line of the text runs on into a second line and then into a third."
     ]
+
+
+def test_the_space_that_a_browser_draws_for_a_soft_hyphen_splits_no_word():
+    soft = b") Tj /Span << /ActualText <FEFF00AD> >> BDC ( ) Tj EMC ("
+    assert read(pdf(line("A gene~rator hums.", 700).replace(b"~", soft))).text.string == "A generator hums."
 
 
 def test_columns_are_read_one_after_the_other():

@@ -105,13 +105,26 @@ def _lines(page: "PageObject") -> list[Line]:
                 rows.append([])
             rows[-1].append((Line(part, x, y - 1.2 * size * number, size, is_bold), abs(up_x) < 0.1 * scale))
 
-    page.extract_text(visitor_text=visit)
+    page.extract_text(visitor_text=visit, visitor_operand_before=_SoftHyphens().mute)
     lines = [
         (_line([part for part, _ in row]), row[0][1]) for row in rows if any(p.words.strip() for p, _ in row)
     ]
     # Among upright lines, one on its side is a stamp in the margin, a watermark or the label of an axis.
     upright = [line for line, is_upright in lines if is_upright]
     return upright if 2 * len(upright) > len(lines) else [line for line, _ in lines]
+
+
+class _SoftHyphens:
+    """Browsers draw a space of no width wherever a word could have been broken, and say so only in a mark."""
+
+    _is_inside = False
+
+    def mute(self, operator: bytes, operands: list[Any], *matrices: object) -> None:
+        if operator in (b"BDC", b"EMC"):
+            marks = (each.get("/ActualText") for each in operands if isinstance(each, dict))
+            self._is_inside = any(mark in ("\u00ad", b"\xfe\xff\x00\xad") for mark in marks)
+        elif operator == b"Tj" and self._is_inside and operands:
+            operands[0] = b""
 
 
 def _line(parts: list[Line]) -> Line:

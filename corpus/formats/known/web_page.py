@@ -33,6 +33,7 @@ _FURNITURE = (
     " | //*[@hidden or @aria-hidden='true' or contains(translate(@style, ' ', ''), 'display:none')]"
     " | //*[@role='navigation' or @role='banner' or @role='contentinfo' or @role='complementary'"
     " or @role='dialog' or @role='alertdialog' or @role='search'] | //sup[.//a]"
+    " | //a[starts-with(@href, '#') and (.='#' or .='¶' or .='§')]"
 )
 _FURNITURE_NAME = re.compile(
     r"(?<![a-z])(?:cookies?|consent|gdpr|nav|navbar|navigation|menu|breadcrumbs?|sidebar|footer|share|social"
@@ -149,7 +150,9 @@ def _titled(paragraphs: list[Paragraph], title: str) -> list[Paragraph]:
     """The heading that the title repeats, or the main one, or else the title without the site's name."""
     own = _SITE_NAME.sub("", title)
     early = [each for each in paragraphs[:4] if each.kind != "sentence"]
-    repeated = [each for each in early if " ".join(each.words.split()) in (own, title)]
+    repeated = [
+        each for each in early if " ".join(each.words.lower().split()) in (own.lower(), title.lower())
+    ]
     if first := next(iter(repeated or [each for each in early if each.kind == "title"]), None):
         return [first._replace(kind="title"), *(each for each in paragraphs if each is not first)]
     return [Paragraph("title", own), *paragraphs] if paragraphs else []
@@ -185,7 +188,8 @@ def _running_text(found: list[Any], unlinked: list[Any]) -> list[Any]:
     # What is short and stands above the main heading is a motto or a trail, whatever follows it.
     above = next((number for number, each in enumerate(found) if ".h1" in each.dom_path), 0)
     if 2 * sum(map(len, found[:above])) < sum(map(len, found)):
-        unlinked = [each for each in unlinked if each.cf_class == "good" or each not in found[:above]]
+        mottos = {each for each in found[:above] if each.cf_class != "good"}
+        unlinked = [each for each in unlinked if each not in mottos]
     # It also drops a short sentence at the edge of the text, and all of a page that has only such.
     homes = {each.xpath.rpartition("/")[0] for each in found if not each.is_boilerplate}
 
