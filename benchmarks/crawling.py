@@ -147,7 +147,7 @@ class Web:
 
     def _listing(self, subject: str) -> tuple[str, str]:
         """Ten articles a page, behind a link that does not name the subject."""
-        paths, following = list(self.subjects[subject]), {}
+        paths, following = list(self.subjects[subject]), dict[str, str]()
         for start in range(0, len(paths), 10):
             links = dict(map(self._link, paths[start : start + 10])) | following
             self.site.replies[listing := self._path()] = html("Shelf", links=links, menu=self.menu)

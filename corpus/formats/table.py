@@ -13,7 +13,7 @@ from corpus.formats.known import (
     inception,
     jsonl,
     label_studio,
-    pdf,
+    laid_out,
     plain,
     rdtec_reader,
     rdtec_writer,
@@ -21,9 +21,7 @@ from corpus.formats.known import (
     term_table,
     uima,
     vertical,
-    web_page,
     webanno_tsv,
-    word,
 )
 from corpus.formats.output import File, Output
 from corpus.formats.record import Record
@@ -68,9 +66,15 @@ _TERMS_ALONE = Holds.TERMS | Holds.TERM_NOTES | Holds.PROVENANCE
 
 # The first that recognises a file reads it.
 READERS = {
-    "pdf": Reader("PDF", pdf.recognises, pdf.read, needs_text=False),
-    "docx": Reader("Word document", word.recognises, word.read, needs_text=False),
-    "html": Reader("HTML page", web_page.recognises, web_page.read, web_page.gather, needs_text=False),
+    "pdf": Reader("PDF", laid_out.is_pdf, laid_out.reader("pdf"), needs_text=False),
+    "docx": Reader("Word document", laid_out.is_word, laid_out.reader("word"), needs_text=False),
+    "html": Reader(
+        "HTML page",
+        laid_out.is_web_page,
+        laid_out.reader("web_page"),
+        laid_out.without_saved_folders,
+        needs_text=False,
+    ),
     "inception": Reader("INCEpTION project", inception.recognises, inception.read, inception.gather),
     "xlsx": Reader(
         "Excel workbook", document_table.recognises_workbook, document_table.read_workbook, needs_text=False

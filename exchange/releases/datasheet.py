@@ -65,7 +65,7 @@ def datasheet(
         edition.description,
         "## Licence and citation",
         escaped(citation.licence(edition)),
-        *_listed(contents, "The documents' own licences", "licence", "license"),
+        *_listed(contents, "The documents' own licences", "licence", "license", "dc.rights"),
         f"Cite as: {escaped(citation.citation(edition))} (BibTeX is in `citation.bib`.)",
         "## Documents",
         *_documents(contents),

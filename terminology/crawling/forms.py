@@ -25,11 +25,9 @@ class _Lines(forms.CharField):
 
 
 def _limit(name: str, label: str) -> forms.IntegerField:
-    least, most = RANGES[name]
-    options = {"label": label, "initial": getattr(DEFAULTS, name), "help_text": HELP[name]}
-    return (forms.FloatField if name == "delay" else forms.IntegerField)(
-        min_value=least, max_value=most, **options
-    )
+    options: dict[str, Any] = dict(zip(("min_value", "max_value"), RANGES[name], strict=True))
+    kind = forms.FloatField if name == "delay" else forms.IntegerField
+    return kind(label=label, initial=getattr(DEFAULTS, name), help_text=HELP[name], **options)
 
 
 class CrawlForm(forms.Form):

@@ -3,18 +3,16 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
+
+from lxml.html import HtmlElement
 
 from corpus.faults import BadFile
-from corpus.formats.known import pdf, plain, web_page, word
+from corpus.formats.known import laid_out, pdf, plain, web_page, word
 from corpus.formats.record import Record
 from corpus.formats.source import Source
 from terminology.crawling.addresses import cue_of, document_name, is_no_text, normalised
 from terminology.crawling.answers import Answer
 from terminology.crawling.fetching import AGENT
-
-if TYPE_CHECKING:
-    from lxml.html import HtmlElement
 
 _MOST_LINKS = 2000
 _CHARSET = re.compile(r"""charset\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
@@ -37,9 +35,11 @@ def page_in(url: str, answer: Answer, language: str) -> Page:
     source, page = Source(f"{document_name(url)}.page", answer.body), Page()
     wishes = set(_wishes_in(answer.headers.get("x-robots-tag", "")))
     try:
-        if reader := next((each for each in (pdf, word) if each.recognises(source)), None):
-            (page.record,) = reader.read(source, language)
-        elif "html" in answer.media_type or web_page.recognises(source):
+        if laid_out.is_pdf(source):
+            (page.record,) = pdf.read(source, language)
+        elif laid_out.is_word(source):
+            (page.record,) = word.read(source, language)
+        elif "html" in answer.media_type or laid_out.is_web_page(source):
             charset = _CHARSET.search(answer.headers.get("content-type", ""))
             tree = web_page.parsed(source, charset[1] if charset else "")
             for meta in tree.iter("meta"):
@@ -76,7 +76,7 @@ def _wishes_in(written: str) -> Iterator[str]:
             yield from wish.split()
 
 
-def _links(tree: "HtmlElement", url: str) -> dict[str, str]:
+def _links(tree: HtmlElement, url: str) -> dict[str, str]:
     base = next((normalised(each, url) for each in tree.xpath("//base/@href")), "") or url
     links: dict[str, str] = {}
     for link in tree.xpath("//a[@href] | //area[@href] | //frame[@src] | //iframe[@src]")[:_MOST_LINKS]:

@@ -62,7 +62,7 @@ DEFAULTS = Plan()
 
 
 def seeds_in(lines: Iterable[tuple[Place, str]]) -> list[str]:
-    seeds, faults = {}, []
+    seeds, faults = dict[str, str](), []
     for place, line in lines:
         term = " ".join(cleaned(line).split())
         if len(term) > _LONGEST_SEED or not any(map(str.isalpha, term)) or "://" in term:

@@ -1,5 +1,6 @@
 """A crawl as jobs, through the API, and from the command line."""
 
+import sys
 from datetime import timedelta
 
 import pytest
@@ -18,6 +19,7 @@ from terminology.crawling.upkeep import continue_crawls, stop_crawl
 from terminology.models import Crawl, CrawledHost
 from tests.api.calling import Caller
 from tests.crawling.web import BAKING, SEEDS, WIND, article, crawled, started, states
+from tests.installation import Installation
 
 
 @pytest.fixture
@@ -146,3 +148,12 @@ def test_the_command_adds_the_kept_pages_or_holds_them_for_review(installation, 
     ]
     assert len(held) == 2
     assert "1 new document" in installation.run("add-crawl", "wind", "1", "--leave-out", held[0]).stderr
+
+
+def test_the_command_line_the_pages_and_the_sweep_load_none_of_its_libraries(tmp_path):
+    code = (
+        "import sys, django, termsmith.cli; django.setup(); import termsmith.urls, terminology.crawling.upkeep;"
+        "print(*{'pypdf', 'justext', 'protego', 'wordfreq', 'numpy'} & sys.modules.keys())"
+    )
+    python = Installation(tmp_path, [sys.executable], DJANGO_SETTINGS_MODULE="termsmith.settings")
+    assert python.run("-c", code).stdout.split() == []

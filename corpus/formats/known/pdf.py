@@ -8,7 +8,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from math import hypot
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+from pypdf import PageObject, PdfReader
+from pypdf.errors import DependencyError, FileNotDecryptedError
 
 from corpus.faults import BadFile
 from corpus.formats import limits
@@ -20,12 +23,8 @@ from corpus.formats.source import FORBIDDEN, Source
 from corpus.formats.typeset import paragraphs_on
 from corpus.wording import counted, some
 
-if TYPE_CHECKING:
-    from pypdf import PageObject, PdfReader
-
 MEDIA_TYPE = "application/pdf"
 
-_START = re.compile(rb"(?:\xef\xbb\xbf)?\s{0,1000}%PDF-")
 _BOLD = re.compile(r"bold|black|demi|medi|cmbx|sfbx", re.IGNORECASE)
 # TeX sets an accent as a character of its own, before the letter.
 _ACCENTS = {"´": "\u0301", "¨": "\u0308", "ˆ": "\u0302", "˜": "\u0303", "¸": "\u0327", "ˇ": "\u030c"}
@@ -40,14 +39,7 @@ _MOST_ON_A_SCAN = 50
 logging.getLogger("pypdf").setLevel(logging.CRITICAL)
 
 
-def recognises(source: Source) -> bool:
-    return bool(_START.match(source.data))
-
-
 def read(source: Source, language: str) -> list[Record]:
-    from pypdf import PdfReader
-    from pypdf.errors import DependencyError, FileNotDecryptedError
-
     try:
         reader = PdfReader(io.BytesIO(source.data))
         pages = _pages(source, reader)
@@ -76,7 +68,7 @@ def read(source: Source, language: str) -> list[Record]:
     return [document_of(source, paragraphs, metadata, language)]
 
 
-def _pages(source: Source, reader: "PdfReader") -> list[list[Line]]:
+def _pages(source: Source, reader: PdfReader) -> list[list[Line]]:
     if (number := len(reader.pages)) > limits.PDF_PAGES:
         source.refuse(f"The PDF has {number:,} pages, and the limit is {limits.PDF_PAGES:,}. Divide it.")
     pages, length = [], 0
@@ -88,7 +80,7 @@ def _pages(source: Source, reader: "PdfReader") -> list[list[Line]]:
     return pages
 
 
-def _lines(page: "PageObject") -> list[Line]:
+def _lines(page: PageObject) -> list[Line]:
     """In the order in which they are drawn, which is nearly always that of reading, also in columns."""
     rows: list[list[tuple[Line, bool]]] = [[]]
 
@@ -146,11 +138,11 @@ def _line(parts: list[Line]) -> Line:
     return Line(words, inked[0].x, base, size, all(part.is_bold for part in inked))
 
 
-def _has_picture(page: "PageObject") -> bool:
+def _has_picture(page: PageObject) -> bool:
     return bool(page.images.keys())
 
 
-def _xmp(reader: "PdfReader") -> Iterator[tuple[str, object]]:
+def _xmp(reader: PdfReader) -> Iterator[tuple[str, object]]:
     with suppress(Exception):  # Broken metadata is no reason to lose the text.
         xmp = reader.xmp_metadata
         for name in ELEMENTS if xmp else ():
@@ -161,7 +153,7 @@ def _xmp(reader: "PdfReader") -> Iterator[tuple[str, object]]:
                 yield name, each.date() if name == "date" and each else each
 
 
-def _information(reader: "PdfReader") -> Iterator[tuple[str, object]]:
+def _information(reader: PdfReader) -> Iterator[tuple[str, object]]:
     """The older kind of metadata, by the mapping that the XMP standard gives."""
     with suppress(Exception):
         if "/Lang" in reader.root_object:

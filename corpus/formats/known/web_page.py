@@ -4,30 +4,29 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from copy import deepcopy
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+from justext.core import (
+    ParagraphMaker,
+    classify_paragraphs,
+    decode_html,
+    preprocessor,
+    revise_paragraph_classification,
+)
+from lxml.etree import ParserError
+from lxml.html import HtmlElement, HTMLParser, document_fromstring
 
 from corpus.faults import BadFile
 from corpus.formats.dublin_core import dublin_core
-from corpus.formats.finding import Entry
 from corpus.formats.paragraphs import Paragraph, document_of
 from corpus.formats.record import Record
 from corpus.formats.source import FORBIDDEN, Source
 from corpus.text import Kind
 from language.words import is_unspaced
 
-if TYPE_CHECKING:
-    from lxml.html import HtmlElement
-
 MEDIA_TYPE = "text/html"
 
-_SUFFIXES = (".htm", ".html", ".xhtml")
-_PROLOGUE = r"(?:\s|<\?.*?>|<!--.*?-->)*+"
-_PAGE = re.compile(
-    rf"{_PROLOGUE}<(?:!doctype\s+html|html[\s>]|(?:head|body)[\s>].*<(?:meta|link|div|h1)\b)", re.I | re.S
-)
-_FRAGMENT = re.compile(r"<(?:p|div|h[1-6]|body|br|article|table|ul)[\s/>]", re.IGNORECASE)
 _CHARSET = re.compile(rb"""<(?:meta[^>]{1,200}charset|\?xml[^>]{1,100}encoding)\s*=\s*["']?([\w-]+)""", re.I)
-_SAVED_WITH = re.compile(r"(.*?)(?:_files|-Dateien|_fichiers|_archivos|\.files)/")
 _FURNITURE = (
     "//aside | //nav | //footer | //header[not(ancestor::article or ancestor::main or ancestor::section)]"
     " | //*[@hidden or @aria-hidden='true' or contains(translate(@style, ' ', ''), 'display:none')]"
@@ -65,19 +64,6 @@ _SITE_NAME = re.compile(r" (?:[|·–—-]|::) [^|·–—]*$")
 _MOST_LINKED = 0.5
 
 
-def recognises(source: Source) -> bool:
-    start = source.data[:20_000].replace(b"\0", b"").decode("ascii", "ignore")
-    return bool(_PAGE.match(start) or (source.suffix in _SUFFIXES and _FRAGMENT.search(start)))
-
-
-def gather(entries: list[Entry]) -> list[Entry]:
-    """Without the folder of pictures and scripts that a browser saves beside a page."""
-    pages = {entry.name.rpartition(".")[0] for entry in entries if entry.name.lower().endswith(_SUFFIXES)}
-    if not pages:
-        return entries
-    return [each for each in entries if not ((match := _SAVED_WITH.match(each.name)) and match[1] in pages)]
-
-
 def read(source: Source, language: str) -> list[Record]:
     record = document_in(source, parsed(source), language)
     if not record.text.blocks:
@@ -87,22 +73,18 @@ def read(source: Source, language: str) -> list[Record]:
     return [record]
 
 
-def parsed(source: Source, charset: str = "") -> "HtmlElement":
+def parsed(source: Source, charset: str = "") -> HtmlElement:
     """`charset` is what a server said of it."""
-    import lxml.html
-
     content = FORBIDDEN.sub(" ", _decoded(source, charset)).strip()
-    parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
+    parser = HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
     try:
-        return lxml.html.document_fromstring(content.encode(), parser)
-    except lxml.etree.ParserError:
+        return document_fromstring(content.encode(), parser)
+    except ParserError:
         source.refuse("The file is empty.")
 
 
 def _decoded(source: Source, charset: str) -> str:
     """Many a page names an old encoding and is UTF-8, and valid UTF-8 is hardly ever anything else."""
-    from justext.core import decode_html
-
     declared = _CHARSET.search(source.data, 0, 20_000)
     charset = (charset or (declared[1].decode() if declared else "")).lower()
     if charset and b"\0" not in source.data[:100]:
@@ -122,7 +104,7 @@ def _decoded(source: Source, charset: str) -> str:
     return source.data.decode(errors="replace")
 
 
-def document_in(source: Source, page: "HtmlElement", language: str) -> Record:
+def document_in(source: Source, page: HtmlElement, language: str) -> Record:
     """It may be without text."""
     said = [
         ((each.get("name") or each.get("property") or "").strip().lower(), each.get("content"))
@@ -158,9 +140,7 @@ def _titled(paragraphs: list[Paragraph], title: str) -> list[Paragraph]:
     return [Paragraph("title", own), *paragraphs] if paragraphs else []
 
 
-def _paragraphs(page: "HtmlElement") -> Iterator[Paragraph]:
-    from justext.core import ParagraphMaker, preprocessor
-
+def _paragraphs(page: HtmlElement) -> Iterator[Paragraph]:
     _drop_furniture(page)
     page = preprocessor(page)
     for each in page.iter("br"):
@@ -179,8 +159,6 @@ def _paragraphs(page: "HtmlElement") -> Iterator[Paragraph]:
 
 def _running_text(found: list[Any], unlinked: list[Any]) -> list[Any]:
     """jusText goes by length, links and neighbours. Its lists of common words would drop technical prose."""
-    from justext.core import classify_paragraphs, revise_paragraph_classification
-
     sample = "".join(each.text for each in unlinked)[:2000]
     scale = 3 if 3 * sum(map(is_unspaced, sample)) > len(sample) else 1
     classify_paragraphs(found, (), 70 // scale, 150 // scale, 0, 0, _MOST_LINKED)
@@ -201,7 +179,7 @@ def _running_text(found: list[Any], unlinked: list[Any]) -> list[Any]:
     return [each for each in unlinked if not each.is_boilerplate or belongs(each)]
 
 
-def _drop_furniture(page: "HtmlElement") -> None:
+def _drop_furniture(page: HtmlElement) -> None:
     """What holds the page's article or most of its text stays, whatever it is called."""
     for each in page.xpath("//script | //style"):
         each.drop_tree()
@@ -216,7 +194,7 @@ def _drop_furniture(page: "HtmlElement") -> None:
     _empty(page, named)
 
 
-def _empty(page: "HtmlElement", parts: list["HtmlElement"]) -> None:
+def _empty(page: HtmlElement, parts: list[HtmlElement]) -> None:
     whole, prose = _length(page), sum(map(_length, page.iter("p")))
     for each in parts:
         holds_content = each.xpath("descendant-or-self::main | self::*[not(self::aside)]//article[.//h1]")
@@ -227,5 +205,5 @@ def _empty(page: "HtmlElement", parts: list["HtmlElement"]) -> None:
             each.text, each[:] = None, []
 
 
-def _length(element: "HtmlElement") -> int:
+def _length(element: HtmlElement) -> int:
     return len("".join(element.text_content().split()))

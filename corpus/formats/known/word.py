@@ -1,13 +1,12 @@
 """Word documents (.docx). Their heads, feet and comments are parts of their own, which are not read."""
 
-import io
 import re
 from collections.abc import Iterator
 
 from lxml import etree
 
 from corpus.formats.dublin_core import dublin_core
-from corpus.formats.finding import WORD_BODY, members_of, names_in
+from corpus.formats.finding import WORD_BODY, members_of
 from corpus.formats.paragraphs import Paragraph, document_of
 from corpus.formats.record import Record
 from corpus.formats.source import Source
@@ -22,10 +21,6 @@ _SIGNS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-",
 _FURNITURE = re.compile(r"toc .*|contents .*|table of figures|index \d|header|footer")
 _HEADING = re.compile(r"heading \d|subtitle")
 _DEEPEST_STYLE = 10
-
-
-def recognises(source: Source) -> bool:
-    return source.data.startswith(b"PK") and any(map(WORD_BODY.fullmatch, names_in(io.BytesIO(source.data))))
 
 
 def read(source: Source, language: str) -> list[Record]:
