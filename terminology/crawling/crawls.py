@@ -64,6 +64,7 @@ def resume_crawl(crawl: Crawl, owner: User | None, more_pages: int | None = None
         raise Refused(f"Crawl {crawl.pk} has no link left to follow. Start another, with more addresses.")
     if crawl.is_running and owner:  # A command may take over, as from another that was killed.
         raise Refused(f"Crawl {crawl.pk} is running.")
+    plan.check(reach_of(owner))
     if more_pages or crawl.fetched >= crawl.page_limit:
         crawl.page_limit = crawl.fetched + (more_pages or plan.max_pages)
     if crawl.size >= crawl.size_limit:

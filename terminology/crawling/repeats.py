@@ -21,9 +21,9 @@ def counted_in(text: Text, seen: Mapping[str, int]) -> dict[str, int]:
 
 
 def just_proved(text: Text, seen: Mapping[str, int]) -> list[str]:
-    """The paragraphs that this page, now counted in `seen`, has shown to be boilerplate."""
+    """How the paragraphs start that this page, now counted in `seen`, has shown to be boilerplate."""
     proved = (each for each in _paragraphs(text) if seen.get(_key(text, each)) == _LEAST_PAGES)
-    return [text.string[each[0].start : each[-1].end] for each in proved]
+    return [text.words(each[0])[:200] for each in proved]
 
 
 def without_repeats(text: Text, seen: Mapping[str, int]) -> Text:

@@ -5,7 +5,9 @@ import random
 from collections.abc import Sequence
 from urllib.parse import urlencode
 
-from terminology.crawling.addresses import cue_of, is_no_text, normalised
+from corpus.formats.source import cleaned
+from corpus.wording import quoted
+from terminology.crawling.addresses import LONGEST, cue_of, is_no_text, normalised
 from terminology.crawling.answers import Answer, Failure
 
 _QUERIES = 10
@@ -24,7 +26,7 @@ def queries(server: str, terms: Sequence[str], language: str) -> dict[str, str]:
             f'"{term}"' if " " in term else term for term in (t.replace('"', "") for t in chosen)
         )
         found[f"{page}/search?{urlencode({'q': words, 'format': 'json', 'language': language})}"] = words
-    return found
+    return {url: words for url, words in found.items() if len(url) <= LONGEST}
 
 
 def results_in(answer: Answer) -> dict[str, str]:
@@ -34,7 +36,11 @@ def results_in(answer: Answer) -> dict[str, str]:
     try:
         results = [each for each in json.loads(answer.body)["results"][:_RESULTS] if isinstance(each, dict)]
     except (ValueError, LookupError, TypeError, RecursionError):
-        where = f" It redirects to {answer.location}: name that address." if answer.location else ""
+        where = (
+            f" It redirects to {quoted(cleaned(answer.location))}: name that address."
+            if answer.location
+            else ""
+        )
         raise Failure(
             f"This is not the answer of a SearXNG server (status {answer.status}).{where}"
         ) from None

@@ -127,7 +127,7 @@ class Visit:
             # Without its robots.txt, nothing is known to be allowed.
             page.reason = f"The site’s robots.txt could not be read. {failure}"
             self.ends_the_host = not failure.may_pass or host.failures >= MOST_TRIES
-            self._rest(self.plan.delay * 2**host.failures)
+            self._rest(self.plan.delay * 2 ** min(host.failures, MOST_TRIES))
         else:
             self.ends_the_host = host.failures >= _MOST_FAILURES and page.tries >= MOST_TRIES
         if self.ends_the_host or not failure.may_pass or page.tries >= MOST_TRIES:

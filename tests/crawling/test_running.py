@@ -152,7 +152,8 @@ def test_the_command_adds_the_kept_pages_or_holds_them_for_review(installation, 
 
 def test_the_command_line_the_pages_and_the_sweep_load_none_of_its_libraries(tmp_path):
     code = (
-        "import sys, django, termsmith.cli; django.setup(); import termsmith.urls, terminology.crawling.upkeep;"
+        "import sys, django, termsmith.cli; django.setup();"
+        "import termsmith.urls, terminology.crawling.upkeep;"
         "print(*{'pypdf', 'justext', 'protego', 'wordfreq', 'numpy'} & sys.modules.keys())"
     )
     python = Installation(tmp_path, [sys.executable], DJANGO_SETTINGS_MODULE="termsmith.settings")

@@ -19,7 +19,7 @@ from corpus.formats.dublin_core import ELEMENTS, dublin_core
 from corpus.formats.paragraphs import document_of
 from corpus.formats.record import Record
 from corpus.formats.running_heads import Line
-from corpus.formats.source import FORBIDDEN, Source
+from corpus.formats.source import FORBIDDEN, Source, cleaned
 from corpus.formats.typeset import paragraphs_on
 from corpus.wording import counted, some
 
@@ -52,7 +52,9 @@ def read(source: Source, language: str) -> list[Record]:
     except (BadFile, MemoryError):
         raise
     except Exception as error:  # A damaged file can fail anywhere in the library, and in any way.
-        source.refuse(f"This PDF is damaged or cut short ({str(error)[:100].rstrip('.')}).")
+        source.refuse(
+            f"This PDF is damaged or cut short ({' '.join(cleaned(str(error)).split())[:100].rstrip('.')})."
+        )
     paragraphs = paragraphs_on(pages) if any(pages) else []
     words = "".join("".join(each.words.split()) for each in paragraphs)
     if len(bare) == len(pages) and len(words) < _MOST_ON_A_SCAN * len(bare):
