@@ -195,6 +195,12 @@ def test_a_page_loses_its_boilerplate(body):
     assert read(page, "a.txt").text.string == f"Rotors\n{SENTENCES}"
 
 
+def test_tags_left_open_and_references_to_controls_lose_no_text():
+    page = "<html><p>Rotors&#1;<br>&#xFFFE;" + "<font>" * 400 + "turn."
+    assert read(page).text.string == "Rotors turn."
+    assert "nested 600 deep" in faults(page + "<font>" * 5000)[0]
+
+
 def test_a_page_of_one_short_sentence_keeps_it():
     assert read(f"{MENU}<p>Rotors turn.</p>", "a.html").text.string == "Rotors turn."
 

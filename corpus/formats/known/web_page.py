@@ -61,6 +61,12 @@ _OTHER_NAMES = {
 }
 _DUBLIN_NAME = re.compile(r"dc(?:terms)?[.:](?:date\.(?=issued|created|modified))?(\w+).*")
 _SITE_NAME = re.compile(r" (?:[|·–—-]|::) [^|·–—]*$")
+_CONTROL_REFERENCE = re.compile(
+    r"&#(?:0*(?:[1-8]|1[124-9]|2[0-9]|3[01]|6553[45])(?![0-9])"
+    r"|x0*(?:[1-8bcef]|1[0-9a-f]|fff[ef])(?![0-9a-f]));?",
+    re.IGNORECASE,
+)
+_DEEPEST = 600
 _MOST_LINKED = 0.5
 
 
@@ -75,12 +81,16 @@ def read(source: Source, language: str) -> list[Record]:
 
 def parsed(source: Source, charset: str = "") -> HtmlElement:
     """`charset` is what a server said of it."""
-    content = FORBIDDEN.sub(" ", _decoded(source, charset)).strip()
-    parser = HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
+    content = _CONTROL_REFERENCE.sub(" ", FORBIDDEN.sub(" ", _decoded(source, charset))).strip()
+    # Old pages leave hundreds of tags open. Without `huge_tree`, the parser drops what follows the 256th.
+    parser = HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     try:
-        return document_fromstring(content.encode(), parser)
+        page = document_fromstring(content.encode(), parser)
     except ParserError:
         source.refuse("The file is empty.")
+    if page.xpath("boolean(" + "/*" * _DEEPEST + ")"):
+        source.refuse(f"Its tags are nested {_DEEPEST} deep or more. Print it as PDF from a browser.")
+    return page
 
 
 def _decoded(source: Source, charset: str) -> str:
