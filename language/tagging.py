@@ -33,6 +33,10 @@ class Tagger:
     library: _Library
     notes: tuple[str, ...] = ()
 
+    @property
+    def is_guessing(self) -> bool:
+        return isinstance(self.library, Guesser)
+
     def tag(self, sentences: Iterable[str]) -> Iterator[list[Word]]:
         listed = list(sentences)
         for sentence, words in zip(listed, self.library.tag(listed), strict=True):

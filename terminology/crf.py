@@ -1,8 +1,10 @@
 """Conditional random fields that find stretches of words, by python-crfsuite."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Protocol
 
 import pycrfsuite
 
@@ -10,6 +12,14 @@ Features = Sequence[Sequence[str]]
 Stretch = tuple[int, int]
 
 _ITERATIONS = 60
+
+
+class _Placed(Protocol):
+    @property
+    def start(self) -> int: ...
+
+    @property
+    def end(self) -> int: ...
 
 
 class Field:
@@ -30,6 +40,15 @@ class Field:
     def label(self, features: Features) -> list[str]:
         return list(self._tagger.tag(features))
 
+    def chances(self, features: Features) -> list[dict[str, float]]:
+        """For each item, how likely each of the `edge_labels` is."""
+        self._tagger.set(features)
+        marginal, labels = self._tagger.marginal, self._tagger.labels()
+        unseen = dict.fromkeys("OBIES", 0.0)
+        return [
+            unseen | {label: marginal(label, index) for label in labels} for index in range(len(features))
+        ]
+
     def stretches(self, features: Features) -> list[Stretch]:
         """For a field that has learnt from `edge_labels`."""
         found, first = [], 0
@@ -39,6 +58,13 @@ class Field:
                 found.append((first, index + 1))
                 first = index + 1
         return found
+
+
+def stretch_over(words: Sequence[_Placed], start: int, end: int) -> Stretch | None:
+    """The words that a range touches, if any. One that starts or ends inside a word takes in the word."""
+    first = bisect_right(words, start, key=lambda word: word.end)
+    after = bisect_left(words, end, key=lambda word: word.start)
+    return (first, after) if first < after else None
 
 
 def edge_labels(length: int, stretches: Iterable[Stretch]) -> list[str]:

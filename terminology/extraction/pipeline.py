@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import reduce
+from typing import Protocol
 
 from corpus.faults import BadFile, Refused
 from corpus.formats.reading import Progress, silently
@@ -32,6 +33,14 @@ OWN_TAGS = "the files’ own tags"
 
 _SAMPLED_SENTENCES = 2000
 _REPORT_EVERY = 500
+
+
+class Guiding(Protocol):
+    """What `terminology.chunking` has learnt from annotated texts."""
+
+    def read(self, sentence: Sentence) -> Sentence: ...
+
+    def bonus(self, group: Group) -> float: ...
 
 
 @dataclass(slots=True)
@@ -122,20 +131,20 @@ def extract(
     general: General | None = None,
     progress: Progress = silently,
     total: int = 0,
+    guide: Guiding | None = None,
 ) -> Result:
     """From tagged sentences, of which there are `total`."""
     census = Census(patterns_for(choices))
     for number, sentence in enumerate(sentences):
         if number % _REPORT_EVERY == 0:
             progress("Finding candidates", number, total)
-        census.add(sentence, number)
+        census.add(guide.read(sentence) if guide else sentence, number)
     general = general or General(census.profile.code)
     progress("Ranking the candidates", 0, 0)
     lexicon = Lexicon(census, general)
     groups = grouped(census, lexicon)
-    ranked = [
-        each for each in rank(groups, census, lexicon, choices.ranking) if each.times >= choices.min_frequency
-    ]
+    ranked = rank(groups, census, lexicon, choices.ranking, guide.bonus if guide else None)
+    ranked = [each for each in ranked if each.times >= choices.min_frequency]
     if not ranked:
         cause = (
             f"occurs {choices.min_frequency} times or more"

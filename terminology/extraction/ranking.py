@@ -21,14 +21,20 @@ _KEYS: dict[str, Callable[[Group], float]] = {
 _TAG_PENALTIES = {"PTCP": 1.0, "ADP": 0.75, "DET": 1.0, "ADV": 1.0, "VERB": 0.5, "PART": 0.5}
 
 
-def rank(groups: Mapping[Lemmas, Group], census: Census, lexicon: Lexicon, ranking: str) -> list[Group]:
+def rank(
+    groups: Mapping[Lemmas, Group],
+    census: Census,
+    lexicon: Lexicon,
+    ranking: str,
+    bonus: Callable[[Group], float] | None = None,
+) -> list[Group]:
     """Gives each its scores. The candidates, best first, without those that can only be variants."""
     found = [group for group in groups.values() if not group.is_variant]
     _weigh(found, lexicon)
     _c_values(found, groups)
     score = _KEYS.get(ranking) or _Evidence(found, census, lexicon).score
     for group in found:
-        group.score = score(group)
+        group.score = score(group) + (bonus(group) if bonus and ranking not in _KEYS else 0)
     return sorted(found, key=lambda group: (-group.score, -group.times, group.lemmas))
 
 

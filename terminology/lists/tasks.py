@@ -6,9 +6,6 @@ from typing import Any
 
 from django.core.files.storage import default_storage
 
-from adjudicate.gold import each_case
-from annotate.models import Round, Sheet
-from annotate.work import with_finished_sheet
 from corpus.access import REVIEWERS
 from corpus.faults import Refused
 from corpus.formats.finding import Entry as File
@@ -16,7 +13,6 @@ from corpus.formats.reading import Progress
 from corpus.models import Project
 from corpus.owners import as_owner
 from jobs.models import Job
-from language.profiles import base_of
 from terminology.entries import LEMMA_CHARACTERS, Entry
 from terminology.evaluation.report import Trial, evaluate
 from terminology.extraction.choices import Choices
@@ -25,6 +21,7 @@ from terminology.files.reading import Terms, read_terms, refusing, with_distinct
 from terminology.lists.judging import Value, standing
 from terminology.lists.keeping import MOST_ENTRIES, add_terms, entries_of
 from terminology.models import Extraction, ListEntry, TermList
+from terminology.runs.gold import finished_cases, round_with_id
 from terminology.runs.stored import Corpus, each_candidate
 from terminology.runs.tasks import choices_of
 
@@ -60,18 +57,10 @@ def _terms(kept: Sequence[str], language: str, notes: list[str], *, is_ranked: b
 
 
 def _gold(project: Project, round_id: int, label: str, language: str) -> list[str]:
-    """Only of documents that nobody has still to annotate, since all who read the list would learn of it."""
-    round = Round.objects.filter(project=project, pk=round_id).select_related("guideline").first()
-    if round is None:
-        raise Refused("The round has been deleted.")
-    pending = Sheet.objects.filter(
-        entry__round__project=project, entry__round__closed=None, status__in=Sheet.PENDING
-    )
-    entries = with_finished_sheet(round.entries.exclude(document__in=pending.values("entry__document")))
+    round = round_with_id(project, round_id)
     terms = (
         one_line(case.work.text.words(mark))
-        for case in each_case(round, sorted(entries.values_list("pk", flat=True)))
-        if base_of(case.work.document.language) == base_of(language)
+        for case in finished_cases(round, language)
         for mark in case.provenance()
         if label in ("", mark.label)
     )

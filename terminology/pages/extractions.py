@@ -27,7 +27,14 @@ def extractions(request: HttpRequest, access: Access) -> HttpResponse:
         given = form.cleaned_data
         with refusal_shown(form):
             made, _ = start_extraction(
-                access, given["name"], form.choices(), given["round"], given["texts"], given["general"]
+                access,
+                given["name"],
+                form.choices(),
+                given["round"],
+                given["texts"],
+                given["general"],
+                given["annotated"],
+                given["gold"],
             )
             return redirect("terminology-extraction", access.project.slug, made.pk)
     rows = access.project.extractions.defer("choices", "slices", "notes").order_by("-pk")

@@ -81,12 +81,21 @@ class ExtractionForm(forms.Form):
     general = FilesField(
         label="A general corpus", help_text="Without one, words are weighed against wordfreq."
     )
+    gold = Named(
+        None,
+        required=False,
+        label="Terms to learn from",
+        empty_label="None",
+        help_text="A chunker learns from a round’s gold what terms look like. Most useful without a tagger.",
+    )
+    annotated = FilesField(label="Or annotated files to learn from", help_text="With 50 terms or more.")
     patterns = lines(3, label="More patterns", help_text='One a line, as in: NOUN "with" ADJ? NOUN')
     synonyms = lines(3, help_text="A set on each line, as in: farm, park. They make paradigmatic variants.")
 
     def __init__(self, project: Project, data: Any, files: Any = None) -> None:
         super().__init__(data, files, initial={"language": project.language})
         _offer(self, "round", rounds_of(project))
+        _offer(self, "gold", rounds_of(project))
 
     def choices(self) -> Choices:
         given = self.cleaned_data

@@ -43,8 +43,13 @@ def start_extraction(
     round: Round | None = None,
     files: Sequence[UploadedFile] = (),
     general: Sequence[UploadedFile] = (),
+    annotated: Sequence[UploadedFile] = (),
+    gold: Round | None = None,
 ) -> tuple[Extraction, Job]:
-    """Of the `files`, or else of the project's documents, or of a round's."""
+    """Of the `files`, or else of the project's documents, or of a round's.
+
+    A chunker learns from the `annotated` files and from the gold of the round `gold`.
+    """
     project, round_id = access.project, round.pk if round else None
     documents = documents_for(project, choices.language, round_id)
     if not files and not (number := documents.count()):
@@ -59,7 +64,7 @@ def start_extraction(
     source = some([file.name or "" for file in files], 3) if files else counted(number, "document")
     source += f" of round {round.name}" if round and not files else ""
     subject = source if files else f"Round {round.name}" if round else project.name
-    texts, usual = keep(files), keep(general)
+    texts, usual, taught = keep(files), keep(general), keep(annotated)
     with transaction.atomic():
         lock_to_change(project)
         extraction = project.extractions.create(
@@ -70,8 +75,9 @@ def start_extraction(
             author=access.user,
         )
         parameters = {"project": project.slug, "extraction": extraction.pk, "round": round_id}
-        stored = [each for _, each in (*texts, *usual)]
-        given = parameters | {"texts": texts, "general": usual}
+        stored = [each for _, each in (*texts, *usual, *taught)]
+        given = parameters | {"texts": texts, "general": usual, "annotated": taught}
+        given |= {"gold": gold.pk if gold else None}
         return extraction, enqueue("extract", project.scope, access.user, given, stored)
 
 

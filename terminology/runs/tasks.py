@@ -27,6 +27,7 @@ from terminology.extraction.patterns import standing_patterns
 from terminology.extraction.reading import read_sentences
 from terminology.files.reading import refusing
 from terminology.models import Extraction
+from terminology.runs.guiding import guide_of
 from terminology.runs.ordering import documents_for, jobs_of
 from terminology.runs.stored import each_sentence, store_candidates, store_sentences
 from terminology.sentences import Sentence, sentences_of, tagged
@@ -59,9 +60,10 @@ def extract(job: Job, progress: Progress) -> dict[str, Any]:
             _read(extraction, job, choices, progress)
         is_raw = extraction.tagger != pipeline.OWN_TAGS
         tagger = pipeline.chosen_tagger(choices.language, choices.tagger) if is_raw else None
+        guide = guide_of(extraction, job, notes, progress)
         _tag_all(extraction, job, progress)
         sentences = each_sentence(extraction.sentences.all())
-        result = pipeline.extract(sentences, choices, general, progress, extraction.slices[-1])
+        result = pipeline.extract(sentences, choices, general, progress, extraction.slices[-1], guide)
         size = min(len(result), MOST_CANDIDATES)
         for done in store_candidates(extraction, islice(result, size)):
             progress("Storing the candidates", done, size)
@@ -71,7 +73,7 @@ def extract(job: Job, progress: Progress) -> dict[str, Any]:
         is_ready=True,
         tokens=result.tokens,
         size=size,
-        tagger=tagger.name if tagger else pipeline.OWN_TAGS,
+        tagger=(tagger.name if tagger else pipeline.OWN_TAGS) + (f", {guide.summary}" if guide else ""),
         general=result.general,
         notes=list(dict.fromkeys(notes)),
     )

@@ -37,19 +37,27 @@ def rows_of(text: Text, kinds: Collection[Kind], tagger: Tagger) -> list[Row]:
     blocks = [block for block in text.blocks if block.kind in kinds]
     tagged = list(tagger.tag(map(text.words, blocks)))
     times = Counter(folded(word.lemma) for words in tagged for word in words)
-
-    def token(word: Word, offset: int) -> Token:
-        start, end, lemma = offset + word.start, offset + word.end, folded(word.lemma)
-        form, shape, rarity = _looks(text.string[start:end], tagger.profile.code)
-        return Token(start, end, form, lemma, word.tag, shape, rarity, times[lemma] > 1)
-
     return [
-        [token(w, block.start) for w in words] for block, words in zip(blocks, tagged, strict=True) if words
+        tokens_of(text.string, block.start, words, tagger.profile.code, times)
+        for block, words in zip(blocks, tagged, strict=True)
+        if words
     ]
 
 
+def tokens_of(string: str, offset: int, words: Sequence[Word], code: str, times: Counter[str]) -> Row:
+    """For words that lie in `string` from `offset` on. `times` counts the document's lemmas."""
+
+    def token(word: Word) -> Token:
+        start, end, lemma = offset + word.start, offset + word.end, folded(word.lemma)
+        form, shape, rarity = looks_of(string[start:end], code)
+        return Token(start, end, form, lemma, word.tag, shape, rarity, times[lemma] > 1)
+
+    return list(map(token, words))
+
+
 @lru_cache(maxsize=100_000)
-def _looks(written: str, code: str) -> tuple[str, str, int]:
+def looks_of(written: str, code: str) -> tuple[str, str, int]:
+    """A word's form, shape and rarity."""
     form, shape = folded(written), written
     for letters, sign in _SHAPES:
         shape = regex.sub(letters, sign, shape)

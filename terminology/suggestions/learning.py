@@ -1,12 +1,12 @@
 """Learning from finished work: one model finds a term's edges, and another gives its class."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from corpus.text import Mark
 from language.profiles import Profile
-from terminology.crf import Field, edge_labels
+from terminology.crf import Field, edge_labels, stretch_over
 from terminology.suggestions.chunks import noun_chunks
 from terminology.suggestions.features import Row, term_features, word_features
 
@@ -22,19 +22,11 @@ class Lesson(NamedTuple):
 
 
 def lessons_in(rows: Iterable[Row], marks: Sequence[Mark]) -> Iterator[Lesson]:
-    """A term that starts or ends inside a word takes in the whole word."""
     ordered = sorted(marks)
     starts = [mark.start for mark in ordered]
     for row in rows:
-        terms = [
-            (
-                bisect_right(row, mark.start, key=lambda token: token.end),
-                bisect_left(row, mark.end, key=lambda token: token.start),
-                mark.label,
-            )
-            for mark in ordered[bisect_left(starts, row[0].start) : bisect_left(starts, row[-1].end)]
-        ]
-        yield Lesson(row, [term for term in terms if term[0] < term[1]])
+        own = ordered[bisect_left(starts, row[0].start) : bisect_left(starts, row[-1].end)]
+        yield Lesson(row, [(*words, mark.label) for mark in own if (words := stretch_over(row, *mark[:2]))])
 
 
 class Suggester:

@@ -42,6 +42,7 @@ class ExtractionBody(Strict):
     min_frequency = serializers.IntegerField(default=2, min_value=1, max_value=fields.MOST)
     ranking = serializers.ChoiceField(RANKINGS, default=RANKINGS[0])
     tagger = serializers.ChoiceField(TAGGERS, default=TAGGERS[0])
+    learn_from = fields.name("A round from whose gold a chunker learns what terms look like.", required=False)
     patterns = _lines("More patterns, one a line.")
     synonyms = _lines("A line for each set of synonyms, with commas between them.")
 
@@ -74,8 +75,9 @@ def extractions(request: Request, project: str) -> Response:
 def extract(request: Request, project: str) -> Response:
     access, sent = open_project(request, project, *REVIEWERS), validated(ExtractionBody, request.data)
     name, round = sent.pop("name"), find_round(access.project, sent.pop("round")) if "round" in sent else None
+    gold = find_round(access.project, sent.pop("learn_from")) if "learn_from" in sent else None
     choices = checked_choices(**{"language": access.project.language} | sent)
-    return accepted(request, ordering.start_extraction(access, name, choices, round)[1])
+    return accepted(request, ordering.start_extraction(access, name, choices, round, gold=gold)[1])
 
 
 def extraction(request: Request, extraction_id: int) -> Response:

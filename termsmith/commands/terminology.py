@@ -18,6 +18,7 @@ from termsmith.commands.tables import print_table
 from termsmith.home import data_folder
 
 if TYPE_CHECKING:
+    from terminology.chunking.guiding import Guide
     from terminology.sentences import Sentence
 
 FILE = click.Path(path_type=Path, dir_okay=False, readable=False)
@@ -60,6 +61,22 @@ def sentences_in(
         return read_sentences(files, language, notes, progress, skip_bad=skip_bad)
 
 
+def _guide(
+    paths: Iterable[Path], corpus: "list[Sentence]", choices: Choices, notes: list[str], progress: Progress
+) -> "Guide":
+    from terminology.chunking.examples import read_marked
+    from terminology.chunking.guiding import Guide
+    from terminology.extraction.pipeline import chosen_tagger
+
+    with Files() as files:
+        for path in paths:
+            files.add_path(path)
+        marked = read_marked(files, choices.language, notes, progress)
+    progress("Training the chunker", 0, 0)
+    is_raw = any(each.words is None for each in corpus)
+    return Guide(marked, corpus, chosen_tagger(choices.language, choices.tagger), is_raw=is_raw)
+
+
 def patterns_in(paths: Sequence[Path], language: str, notes: list[str]) -> list[tuple[str, str]]:
     """Those named, after the user's standing ones in the data folder."""
     from terminology.extraction.patterns import standing_patterns
@@ -81,6 +98,7 @@ def patterns_in(paths: Sequence[Path], language: str, notes: list[str]) -> list[
 @click.option("--top", type=click.IntRange(1), metavar="N", help="Write only the best N.")
 @click.option("--general", type=PATH, multiple=True, help="A general corpus, in place of wordfreq.")
 @click.option("--synonyms", type=FILE, help="A line for each set of synonyms, to find paradigmatic variants.")
+@click.option("--annotated", type=PATH, multiple=True, help="Texts with terms, for a chunker to learn from.")
 @patterns_option
 @tagger_option
 @click.option("--skip-bad", is_flag=True, help="Leave out the files that cannot be read.")
@@ -94,6 +112,7 @@ def extract(
     top: int | None,
     general: tuple[Path, ...],
     synonyms: Path | None,
+    annotated: tuple[Path, ...],
     patterns: tuple[Path, ...],
     tagger: str,
     skip_bad: bool,
@@ -119,12 +138,13 @@ def extract(
         used = pipeline.tagger_if_needed(sentences, choices)
         usual = sentences_in(general, language, notes, progress, skip_bad=skip_bad) if general else None
         against = pipeline.general_corpus(usual, choices) if usual else None
-        result = pipeline.extract(tagged(sentences, used), choices, against, progress, len(sentences))
+        guide = _guide(annotated, sentences, choices, notes, progress) if annotated else None
+        result = pipeline.extract(tagged(sentences, used), choices, against, progress, len(sentences), guide)
         progress("Writing", 0, 0)
         write_file(output, candidates_file(islice(result, top), language, extension))
     say(*(f"warning: {note}" for note in (*notes, *(used.notes if used else ()), *result.notes)))
     written = counted(min(len(result), top or len(result)), "candidate")
-    tags = used.name if used else pipeline.OWN_TAGS
+    tags = (used.name if used else pipeline.OWN_TAGS) + (f", {guide.summary}" if guide else "")
     say(f"Wrote {written} to {output}, from {counted(result.tokens, 'word')}. Tags: {tags}.")
 
 
