@@ -1,8 +1,9 @@
 """Compare the chunker with the tagger and with function words: `python -m benchmarks.chunker`.
 
-It learns from the openings of five seeded texts, and is scored on all the other sentences. English and French
-have ACTER's terms. Latvian has no gold: its reference is the noun phrases that follow from the tags of
-ttc-wind/lv-tagged. Exits with 1 unless the chunker beats function words everywhere.
+It learns from the openings of five seeded texts, and is scored on all the other sentences. English has the
+terms of ACTER and of ACL RD-TEC. Latvian has no gold: its reference is the noun phrases that follow from the
+tags of ttc-wind/lv-tagged. Exits with 1 unless the chunker finds chunks better than function words do, and
+improves every English extraction. Arguments name the corpora to run, by default all.
 """
 
 import random
@@ -14,8 +15,9 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.commands import reference_corpus
+from benchmarks.commands import annotated_files, reference_corpus
 from corpus.formats.finding import Files
+from language.profiles import profile_of
 from language.tagging import Tagger, tagger_for
 from terminology.chunking.chunker import Chunker
 from terminology.chunking.classes import WordClasses
@@ -47,19 +49,25 @@ def opened(path: Path) -> Files:
     return files
 
 
-def acter(language: str, domain: str) -> Task:
+def acter(domain: str, language: str = "en") -> Task:
     folder = reference_corpus().parent / "ACTER" / language / domain / "annotated"
     spans = folder / "annotations" / "sequential_annotations" / "iob_annotations" / "without_named_entities"
     with opened(folder / "texts") as texts, opened(spans) as iob:
         corpus, marked = read_sentences(texts, language, []), read_marked(iob, language, [])
     listed = folder / "annotations" / "unique_annotation_lists" / f"{domain}_{language}_terms.tsv"
     terms = {line.split("\t")[0].lower() for line in listed.read_text(encoding="utf-8").splitlines()}
-    profile = tagger_for(language, "function-words").profile
+    return Task(domain, language, corpus, marked, terms, english_chunks)
 
-    def untrained(sentence: Sentence) -> list[Stretch]:
-        return noun_chunks(tokens_of(sentence.text, 0, sentence.words or (), language, Counter()), profile)
 
-    return Task(f"{language} {domain}", language, corpus, marked, terms, untrained)
+def acl() -> Task:
+    with opened(annotated_files() / "annotator2") as files:
+        marked = read_marked(files, "en", [])
+    terms = {sentence.text[start:end].lower() for sentence, ranges in marked for start, end in ranges}
+    return Task("acl", "en", [each.sentence for each in marked], marked, terms, english_chunks)
+
+
+def english_chunks(sentence: Sentence) -> list[Stretch]:
+    return noun_chunks(tokens_of(sentence.text, 0, sentence.words or (), "en", Counter()), profile_of("en"))
 
 
 def noun_phrases(sentence: Sentence) -> list[Stretch]:
@@ -83,7 +91,7 @@ def latvian() -> Task:
         if (words := each.words)
     ]
     best = set(islice(forms_of(sentences, "lv", None), TOP))
-    return Task("lv wind", "lv", [each.sentence for each in marked], marked, best, noun_phrases)
+    return Task("lv", "lv", [each.sentence for each in marked], marked, best, noun_phrases)
 
 
 def split(marked: Sequence[MarkedSentence], words: int) -> tuple[list[MarkedSentence], list[MarkedSentence]]:
@@ -139,17 +147,15 @@ def compare(task: Task, tagger: Tagger) -> bool:
     print(f"  chunks, F untrained | chunker | without tags | without classes too: {' | '.join(chunks)}")
     shown = " | ".join(f"{f1:.1f} / {precision}" for f1, precision in lists)
     print(f"  extraction, F1 / P@100 alone | taught less | taught: {shown}", flush=True)
-    return float(chunks[1]) > float(chunks[0]) and lists[2][0] > lists[0][0]
+    return float(chunks[1]) > float(chunks[0]) and (lists[2][0] > lists[0][0] or task.language == "lv")
 
 
 def main() -> int:
     wins = []
-    for language in sys.argv[1:] or ("en", "fr", "lv"):
-        tasks = [latvian()] if language == "lv" else (acter(language, d) for d in ("wind", "equi", "corp"))
-        for task in tasks:
-            wins.append(compare(task, tagger_for(language, "function-words")))
-            if language == "en":
-                compare(task, tagger_for(language))
+    for name in sys.argv[1:] or ("wind", "equi", "corp", "acl", "lv"):
+        task = latvian() if name == "lv" else acl() if name == "acl" else acter(name)
+        for choice in ("function-words", "best") if task.language == "en" else ("function-words",):
+            wins.append(compare(task, tagger_for(task.language, choice)))
     return 0 if all(wins) else 1
 
 

@@ -9,7 +9,7 @@ from corpus.faults import Refused
 from corpus.wording import counted
 from language.lemmas import noun_lemma
 from language.tagging import Tagger
-from language.words import CONTENT, Word, folded, word_ranges
+from language.words import Word, folded, word_ranges
 from terminology.chunking.chunker import Chunker
 from terminology.chunking.classes import WordClasses
 from terminology.chunking.examples import Annotated, MarkedSentence, annotated
@@ -78,7 +78,7 @@ class Guide:
     def _mended(self, word: Word, form: str, chances: Chances) -> Word:
         inside = 1 - chances["O"]
         # What is no term here can be one elsewhere, so only a chunker of noun phrases rules a word out.
-        if inside < _UNLIKELY and word.tag in CONTENT and not self._knows_terms:
+        if inside < _UNLIKELY and word.tag == "NOUN" and not self._knows_terms:
             return word._replace(tag="VERB")
         if inside <= _LIKELY or word.tag not in ("VERB", "ADV", "PTCP"):
             return word
