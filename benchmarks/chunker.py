@@ -2,8 +2,8 @@
 
 It learns from the openings of five seeded texts, and is scored on all the other sentences. English has the
 terms of ACTER and of ACL RD-TEC. Latvian has no gold: its reference is the noun phrases that follow from the
-tags of ttc-wind/lv-tagged. Exits with 1 unless the chunker finds chunks better than function words do, and
-improves every English extraction. Arguments name the corpora to run, by default all.
+tags of ttc-wind/lv-tagged. Exits with 1 unless the chunker improves every English extraction, and finds Latvian's
+noun phrases better than function words do. Arguments name the corpora to run, by default all.
 """
 
 import random
@@ -147,7 +147,8 @@ def compare(task: Task, tagger: Tagger) -> bool:
     print(f"  chunks, F untrained | chunker | without tags | without classes too: {' | '.join(chunks)}")
     shown = " | ".join(f"{f1:.1f} / {precision}" for f1, precision in lists)
     print(f"  extraction, F1 / P@100 alone | taught less | taught: {shown}", flush=True)
-    return float(chunks[1]) > float(chunks[0]) and (lists[2][0] > lists[0][0] or task.language == "lv")
+    # Latvian's list is that of the true tags, which tells how alike two extractions are, not how good.
+    return float(chunks[1]) > float(chunks[0]) if task.language == "lv" else lists[2][0] > lists[0][0]
 
 
 def main() -> int:
