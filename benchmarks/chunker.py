@@ -2,8 +2,8 @@
 
 It learns from the openings of five seeded texts, and is scored on all the other sentences. English has the
 terms of ACTER and of ACL RD-TEC. Latvian has no gold: its reference is the noun phrases that follow from the
-tags of ttc-wind/lv-tagged. Exits with 1 unless the chunker improves every English extraction, and finds Latvian's
-noun phrases better than function words do. Arguments name the corpora to run, by default all.
+tags of ttc-wind/lv-tagged. Exits with 1 unless the chunker improves every English extraction, and finds
+Latvian's noun phrases better than function words do. Arguments name the corpora to run.
 """
 
 import random

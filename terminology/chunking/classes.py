@@ -97,7 +97,7 @@ def _clustered(vectors: Matrix, weights: Matrix, size: int) -> NDArray[np.intp]:
     shares = weights.astype(float) / weights.astype(float).sum()
     centres = vectors[np.random.default_rng(1).choice(len(vectors), min(size, len(vectors)), False, shares)]
     for _ in range(_ROUNDS):
-        nearest = (vectors @ centres.T).argmax(axis=1)
+        nearest: NDArray[np.intp] = (vectors @ centres.T).argmax(axis=1)
         centres = _unit((np.eye(len(centres), dtype=np.float32)[nearest] * weights[:, None]).T @ vectors)
     return nearest
 
