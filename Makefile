@@ -1,6 +1,6 @@
 PYTHON ?= python3
 PORT ?= 8000
-BENCHMARKS ?= commands workbench agreement replay adjudication concordance formats workers extraction
+BENCHMARKS ?= commands workbench agreement replay adjudication concordance formats workers extraction alignment
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 # Three even on two cores, since a test in the browser spends much of its time waiting.

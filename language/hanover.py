@@ -8,6 +8,7 @@ from HanTa.HanoverTagger import HanoverTagger
 
 from language.frequencies import frequency
 from language.lemmas import has_dictionary, noun_lemma
+from language.morphemes import Morphemes
 from language.profiles import Profile
 from language.tagsets import translated
 from language.words import Word, acronym_in, folded, in_lower_case, tag_by_shape, word_ranges
@@ -25,7 +26,7 @@ class Hanover:
         # By its whole path, or it would unpickle a file of that name in the current folder.
         self._tagger = HanoverTagger(str(files("HanTa") / model))
         # It analyses a word anew each time that it meets it, unless the word was in its training data.
-        self._tagger.analyze_forward = lru_cache(_CACHED)(self._tagger.analyze_forward)
+        self._tagger.analyze_forward = lru_cache(_CACHED)(Morphemes(self._tagger).tags_of)
         self._analysis = lru_cache(_CACHED)(self._analysed)
         self._shown = lru_cache(_CACHED)(self._as_shown)
 

@@ -19,4 +19,5 @@ urlpatterns = [
     path(f"{_EXTRACTION}candidates.<str:extension>", extractions.candidates, name="terminology-candidates"),
     path(f"{_HOME}evaluation/", evaluating.evaluations, name="terminology-evaluations"),
     path(f"{_HOME}evaluation/<int:job_id>/", evaluating.evaluation, name="terminology-evaluation"),
+    path("", include("terminology.bilingual.urls")),
 ]

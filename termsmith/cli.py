@@ -5,6 +5,7 @@ import click
 from termsmith import __version__
 from termsmith.commands import (
     adjudicating,
+    aligning,
     backups,
     consistency,
     crawling,
@@ -30,6 +31,7 @@ def main() -> None:
 _MODULES = [adjudicating, backups, consistency, figures, files, people, processes, releases, rounds]
 _MODULES += [terminology]
 _MODULES += [crawling]
+_MODULES += [aligning]
 
 for _module in _MODULES:
     for _command in _module.COMMANDS:

@@ -30,6 +30,8 @@ def small_jobs() -> None:
     term_list = create_list(extraction, "Pilot")
     said = [Said(rank, "accept") for rank in range(1, min(extraction.size, ACCEPTED) + 1)]
     give_verdicts(term_list, said, access.user, as_judge=False)
+    # The pilot has one language, and these pages cost the same whatever the second is.
+    access.project.bilingual_lists.create(name="Pilot", source=term_list, target=term_list)
     given = {
         "project": PROJECT,
         "title": "Pilot",
@@ -48,13 +50,16 @@ def small_jobs() -> None:
 def values() -> dict[str, object]:
     term_list = TermList.objects.earliest("pk")
     ids = {"list_id": term_list.pk, "extraction_id": term_list.extraction_id}
+    ids["bilingual_id"] = term_list.as_source.earliest("pk").pk
     return ids | {"term_id": term_list.entries.earliest("pk").pk, "extension": "tsv"}
 
 
 def visits() -> list[Visit]:
+    bilingual = values()["bilingual_id"]
     return [
+        Visit(ADMIN, f"/api/v1/bilingual-lists/{bilingual}/concordance/?term=model"),
         Visit(
             ADMIN,
             f"/p/{PROJECT}/terminology/evaluation/{Job.objects.filter(kind='evaluate').earliest('pk').pk}/",
-        )
+        ),
     ]

@@ -15,6 +15,7 @@ from corpus.text import Mark, Text
 from corpus.wording import counted
 from exchange.releases.edition import Edition
 from terminology import entries
+from terminology.alignment.writing import Pair
 
 # How a decision was made starts with this if nobody made it, and a release's policy stood in.
 UNRESOLVED = "unresolved:"
@@ -94,6 +95,13 @@ class ReleasedList:
     terms: Sequence[entries.Entry]
 
 
+@dataclass(frozen=True, slots=True)
+class ReleasedPairs:
+    name: str
+    languages: tuple[str, str]
+    pairs: Sequence[Pair]
+
+
 @dataclass(frozen=True)
 class Contents:
     """Each document carries its gold, in the newest classes. `gold_rounds` names the round that gave it."""
@@ -104,6 +112,7 @@ class Contents:
     documents: Mapping[str, Record]
     gold_rounds: Mapping[str, str]
     term_lists: Sequence[ReleasedList] = ()
+    bilingual_lists: Sequence[ReleasedPairs] = ()
 
     @property
     def scheme(self) -> Scheme:

@@ -78,7 +78,7 @@ def datasheet(
         "## What is left out",
         "\n".join(f"- {escaped(line)}" for line in (*_left_out(contents), *losses)),
         "## Files",
-        _FILES + _term_lists(contents) + _optional_files(contents),
+        _FILES + _term_lists(contents) + _bilingual_lists(contents) + _optional_files(contents),
         escaped(about_tags),
         f"This is Termsmith's release format {FORMAT_VERSION}. `termsmith verify RELEASE.zip` checks every "
         "file, and `termsmith import PROJECT RELEASE.zip` gives back the project.",
@@ -251,6 +251,17 @@ def _term_lists(contents: Contents) -> str:
     sizes = (f"{each.name} ({counted(len(each.terms), 'term')})" for each in contents.term_lists)
     line = f"| `term_lists/` | Reference term lists, as TSV and TBX-Basic: {escaped(', '.join(sizes))} |\n"
     return line if contents.term_lists else ""
+
+
+def _bilingual_lists(contents: Contents) -> str:
+    sizes = ", ".join(
+        f"{each.name} ({counted(len(each.pairs), 'pair')})" for each in contents.bilingual_lists
+    )
+    return (
+        f"| `term_lists/bilingual/` | Bilingual lists, in the same formats: {escaped(sizes)} |\n"
+        if sizes
+        else ""
+    )
 
 
 def _optional_files(contents: Contents) -> str:

@@ -28,12 +28,15 @@ from exchange.releases.contents import (
     Decided,
     Entry,
     ReleasedList,
+    ReleasedPairs,
     ReleasedRound,
     Version,
 )
 from exchange.releases.edition import Edition
 from exchange.releases.pseudonyms import with_pseudonyms
 from exchange.releases.shelf import hidden_names, why_blind
+from terminology.alignment.writing import Pair
+from terminology.bilingual.deciding import pairs_of
 from terminology.lists.keeping import entries_of
 
 _MOST_LISTED = 20
@@ -63,8 +66,9 @@ def gather(
         )
         members = list(project.members.values_list("user__username", flat=True))
         term_lists = list(_term_lists(project, edition))
+        bilingual_lists = list(_bilingual_lists(project, edition))
     contents = with_pseudonyms(contents, members) if edition.pseudonyms else contents
-    return replace(contents, term_lists=term_lists), notes
+    return replace(contents, term_lists=term_lists, bilingual_lists=bilingual_lists), notes
 
 
 def _term_lists(project: Project, edition: Edition) -> Iterator[ReleasedList]:
@@ -76,6 +80,15 @@ def _term_lists(project: Project, edition: Edition) -> Iterator[ReleasedList]:
             terms = [replace(each, note="") for each in terms]
         if terms:
             yield ReleasedList(term_list.name, term_list.extraction.language, terms)
+
+
+def _bilingual_lists(project: Project, edition: Edition) -> Iterator[ReleasedPairs]:
+    for bilingual in sorted(project.bilingual_lists.filter(in_releases=True), key=lambda each: each.name):
+        pairs = pairs_of(bilingual)
+        if not edition.notes or edition.pseudonyms:
+            pairs = [Pair(replace(source, note=""), replace(target, note="")) for source, target in pairs]
+        if pairs:
+            yield ReleasedPairs(bilingual.name, bilingual.languages, pairs)
 
 
 class _Gathering:

@@ -19,6 +19,7 @@ from exchange.releases.datasheet import datasheet, escaped
 from exchange.releases.edition import SPLITS
 from exchange.releases.encoding import DATASHEET, TERM_LISTS, data_files
 from exchange.releases.verifying import schema_bytes
+from terminology.alignment.writing import pairs_file
 from terminology.files.writing import list_file
 
 
@@ -57,6 +58,11 @@ def _files(contents: Contents) -> Iterator[File]:
         path = f"{TERM_LISTS}/{lists.take(each.name)}"
         for extension in ("tsv", "tbx"):
             yield f"{path}.{extension}", list_file(each.terms, each.language, each.name, extension)
+    bilingual = FileNames()
+    for both in contents.bilingual_lists:
+        path = f"{TERM_LISTS}/bilingual/{bilingual.take(both.name)}"
+        for extension in ("tsv", "tbx"):
+            yield f"{path}.{extension}", pairs_file(both.pairs, both.languages, both.name, extension)
     yield "vocabulary.csv", csv_parts(listings.vocabulary(contents))
     yield "decisions.csv", csv_parts(listings.decisions(contents, unanswered=False))
     yield "undecided.csv", csv_parts(listings.decisions(contents, unanswered=True))

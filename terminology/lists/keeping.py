@@ -52,6 +52,8 @@ def delete_list(term_list: TermList, typed: str) -> None:
     lock_list(term_list)
     if typed.strip() != term_list.name:
         raise Refused(f"Nothing was deleted. To delete the list, type its name: {term_list.name}")
+    if names := [each.name for each in (*term_list.as_source.all(), *term_list.as_target.all())]:
+        raise Refused(f"Bilingual lists rest on this list: {some(names)}. Delete those first.")
     term_list.delete()
 
 

@@ -1,19 +1,24 @@
+from terminology.models.bilingual import BilingualList, Equivalence, StoredProposals, UploadedDictionary
 from terminology.models.crawls import Crawl, CrawledHost, CrawledPage
 from terminology.models.extractions import Extraction, StoredCandidate, StoredSentence
 from terminology.models.lists import Judge, ListEntry, TermList, Verdict
 from terminology.models.suggestions import DismissedSuggestion, SuggestionSet
 
 __all__ = [
+    "BilingualList",
     "Crawl",
     "CrawledHost",
     "CrawledPage",
     "DismissedSuggestion",
+    "Equivalence",
     "Extraction",
     "Judge",
     "ListEntry",
     "StoredCandidate",
+    "StoredProposals",
     "StoredSentence",
     "SuggestionSet",
     "TermList",
+    "UploadedDictionary",
     "Verdict",
 ]

@@ -21,6 +21,7 @@ from corpus.models import Document, Project
 from corpus.projects import lock, lock_to_change
 from corpus.wording import counted, quoted, some
 from jobs.models import Job
+from terminology.bilingual.shelf import files_of
 from termsmith.administration.belongings import delete_whole
 
 logger = logging.getLogger(__name__)
@@ -65,6 +66,7 @@ def delete_project(project: Project, typed: str, by: User | None) -> None:
         _wait_for_writers(RoundDocument.with_excluded.filter(round__project=project))
         _delete_jobs(Job.objects.filter(scope=project.scope))
         _delete_files(project.releases.values_list("file", flat=True))
+        _delete_files(files_of(project.dictionaries.all()))
         delete_whole(Project.objects.filter(pk=project.pk))
         record(project, by, Kind.PROJECTS, project.slug, words)
 

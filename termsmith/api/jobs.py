@@ -27,7 +27,7 @@ _SHARED = ("agreement", "index")
 # What its owner must still be, as on the pages that start it. Other kinds are the pages' own business.
 _ROLES = {"import": Role.ADMIN, "export": Role.ADMIN, "release": Role.ADMIN, "policy": Role.ADJUDICATOR}
 _ROLES |= {"crawl-import": Role.ADMIN}
-_OF_REVIEWERS = ("extract",)
+_OF_REVIEWERS = ("extract", "align")
 KINDS = (*_ROLES, *_OF_REVIEWERS, *_SHARED)
 # The rest of an export's result says where it is stored, and what its owner could not see.
 _TOLD_OF_AN_EXPORT = ("summary", "notes", "size")

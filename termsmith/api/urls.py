@@ -8,6 +8,7 @@ from annotate import api as sheets
 from annotate import changes_api, document_api, guideline_api
 from terminology.suggestions import api as suggesting
 from termsmith.api import (
+    bilingual,
     conflicts,
     crawls,
     documents,
@@ -30,6 +31,7 @@ _PROJECT, _ROUND = "projects/<str:project>/", "rounds/<int:round_id>/"
 _SHEET, _DOCUMENT = "sheets/<int:sheet_id>/", "documents/<int:document_id>/"
 _COMPARISON = "comparisons/<int:entry_id>/"
 _EXTRACTION, _TERM_LIST = "extractions/<int:extraction_id>/", "term-lists/<int:list_id>/"
+_BILINGUAL = "bilingual-lists/<int:bilingual_id>/"
 
 urlpatterns = [
     # First, since addresses are tried in turn, and saving a term is the one that must be quick.
@@ -135,4 +137,14 @@ urlpatterns = [
     path(f"{_TERM_LIST}download/", methods(GET=terminology.file), name="api-term-list-download"),
     path(f"{_TERM_LIST}candidates/", methods(GET=verdicts.queue), name="api-review"),
     path(f"{_TERM_LIST}verdicts/", methods(POST=verdicts.give), name="api-verdicts"),
+    path(
+        f"{_PROJECT}bilingual-lists/",
+        methods(GET=bilingual.lists, POST=bilingual.create),
+        name="api-bilingual-lists",
+    ),
+    path(f"{_BILINGUAL}alignment/", methods(POST=bilingual.align), name="api-bilingual-alignment"),
+    path(f"{_BILINGUAL}terms/", methods(GET=bilingual.terms), name="api-bilingual-terms"),
+    path(f"{_BILINGUAL}decisions/", methods(POST=bilingual.decide), name="api-bilingual-decisions"),
+    path(f"{_BILINGUAL}concordance/", methods(GET=bilingual.concordance), name="api-bilingual-concordance"),
+    path(f"{_BILINGUAL}download/", methods(GET=bilingual.file), name="api-bilingual-download"),
 ]

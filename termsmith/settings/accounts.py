@@ -30,6 +30,7 @@ OPEN_WHEN_ARCHIVED = {
     ),
     "release-agreement-system",
     "terminology-evaluations",
+    "bilingual-evaluation",
     "archive",
     "delete-project",
 }

@@ -18,6 +18,7 @@ JOB_KINDS = {
     "fill": "terminology.lists.tasks.fill",
     "evaluate": "terminology.lists.tasks.score",
     "suggest": "terminology.suggestions.preparing.prepare",
+    "align": "terminology.bilingual.tasks.align",
     "backup": "exchange.backups.tasks.back_up",
 }
 # What the worker's sweep calls: to queue the jobs that nobody asks for, and to tidy up.

@@ -11,6 +11,7 @@ from jobs.models import Job
 
 _TITLES = {
     "agreement": "Agreement",
+    "align": "Aligning two term lists",
     "backup": "Backup",
     "contrast": "Comparing releases",
     "crawl-import": "Adding crawled pages",

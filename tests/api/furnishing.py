@@ -18,10 +18,14 @@ from exchange.releases.edition import Edition
 from exchange.releases.publishing import make_release
 from jobs.models import Job
 from jobs.running import run
+from terminology.bilingual.keeping import create as create_bilingual
+from terminology.entries import Entry
+from terminology.lists.keeping import add_terms
 from tests.crawling.ended import ended_crawl
 from tests.notation import rdtec
 from tests.servers import eventually
 from tests.team import Team, add, change
+from tests.terminology import hives
 from tests.terminology.tides import extracted, new_list
 
 UPLOAD = rdtec("new", "A [tagger|tech] is presented.").encode()
@@ -75,8 +79,11 @@ def furnish(name="study"):
     eventually(lambda: Job.objects.get(pk=exported.pk).has_ended)  # A real worker may have been quicker.
     term_list, spare = new_list(team, text=""), extracted(team, "")
     crawl = ended_crawl(team.project)
+    french = hives.term_list(team, "fr", hives.FRENCH, [], "ann")
+    [parser] = add_terms(term_list, [Entry("parser")], "typed", ann).new
     parts = {
         "crawl_id": crawl.pk,
+        "bilingual_id": create_bilingual(team.project, "Both", term_list, french).pk,
         "extraction_id": spare.pk,
         "list_id": term_list.pk,
         "project": team.project.slug,
@@ -106,6 +113,10 @@ def furnish(name="study"):
         "download_export": {"job_id": exported.pk},
         "create_term_list": {"extraction": spare.pk},
         "review_crawled_pages": {"pages": [crawl.pages.get().pk]},
+        "create_bilingual_list": {"source_list": term_list.pk, "target_list": french.pk},
+        "decide_equivalents": {
+            "decisions": [{"id": str(uuid4()), "term": parser.pk, "state": "no-equivalent"}]
+        },
         "cancel_job": {"job_id": waiting.pk},
     }
     return Furnished(team, User.objects.get(pk=ann.pk), parts, differences)

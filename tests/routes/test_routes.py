@@ -18,12 +18,13 @@ from corpus.team import invite
 from exchange.releases.edition import Edition
 from exchange.releases.publishing import make_release
 from jobs.queueing import enqueue
-from tests.routes import api, crawls, people, site, terminology, work
+from tests.routes import api, bilingual, crawls, people, site, terminology, work
 from tests.routes.visitors import ANYBODY, REVIEWERS
 from tests.team import Team, add, change
 
 OPEN_WORK, FINISHED_WORK = "note-on-open-work", "note-on-finished-work"
 ROUTES = work.ROUTES | people.ROUTES | api.ROUTES | site.ROUTES | crawls.ROUTES | terminology.ROUTES
+ROUTES |= bilingual.ROUTES
 
 
 def parameters_by_route(resolver=None, outer=()):
@@ -81,6 +82,7 @@ def values(team):
         **crawls.values(team),
         **site.values(team),
         **terminology.values(team),
+        **bilingual.values(team),
     }
 
 

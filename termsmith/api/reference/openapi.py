@@ -13,6 +13,7 @@ from termsmith.api.reference.notation import ANYBODY, Operation, Schema, example
 from termsmith.api.reference.requests import schema_of
 from termsmith.api.reference.sections import (
     adjudication,
+    bilingual,
     crawls,
     figures,
     files,
@@ -42,6 +43,7 @@ SECTIONS = [
     adjudication.ADJUDICATION,
     files.RELEASES,
     terminology.TERMINOLOGY,
+    bilingual.BILINGUAL,
     jobs.JOBS,
     team.ABOUT,
 ]
@@ -70,6 +72,7 @@ _PARTS = {
     "release_id": ("release_id", whole(1)),
     "extraction_id": ("extraction_id", whole(1)),
     "list_id": ("list_id", whole(1)),
+    "bilingual_id": ("bilingual_id", whole(1)),
     "job_id": ("job_id", whole(8)),
 }
 _JSON_LIMIT = limits.megabytes(settings.DATA_UPLOAD_MAX_MEMORY_SIZE)

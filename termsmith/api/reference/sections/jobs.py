@@ -73,6 +73,14 @@ _PREVIEW = named(
 _RELEASED = named("ReleaseResult", {"release": whole(1, "The release’s id."), "notes": _lines("")})
 _DECIDED = named("PolicyResult", {"decided": whole(12, "How many conflicts it decided.")})
 _EXTRACTED = named("ExtractionResult", {"extraction": whole(1, "Its id."), "candidates": whole(5210)})
+_ALIGNED = named(
+    "AlignmentResult",
+    {
+        "terms": whole(130),
+        "proposed": whole(127, "How many got a proposal."),
+        "confirmed": whole(12, "How many confirmed pairs helped."),
+    },
+)
 _EXPORTED = named(
     "ExportResult",
     {
@@ -93,7 +101,16 @@ JOB = named(
         "created": moment(),
         "result": said(
             {
-                "anyOf": [_IMPORTED, _PREVIEW, _EXPORTED, _RELEASED, _DECIDED, _EXTRACTED, {"type": "null"}],
+                "anyOf": [
+                    _IMPORTED,
+                    _PREVIEW,
+                    _EXPORTED,
+                    _RELEASED,
+                    _DECIDED,
+                    _EXTRACTED,
+                    _ALIGNED,
+                    {"type": "null"},
+                ],
                 "examples": [None],
             },
             "Once it is done. The kinds `agreement` and `index` have none: ask the route again.",

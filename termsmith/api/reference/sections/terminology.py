@@ -53,7 +53,7 @@ _RANKED = (
     }
 )
 _SAID = {"verdict": choice(Verdict.Value.values), "base": text(""), "type": text("")}
-_LINE = {
+LINE = {
     "document": text("P05-2016"),
     "before": text("A "),
     "words": text("statistical parser"),
@@ -67,7 +67,7 @@ _IN_REVIEW = named(
         "panel": many(
             record({"judge": text("ann"), **_SAID}), "Once the panel is closed.", mostly_empty=True
         ),
-        "lines": many(record(_LINE), "Its first occurrences."),
+        "lines": many(record(LINE), "Its first occurrences."),
     },
 )
 _ENTRY = named(
@@ -113,7 +113,7 @@ _LIST = named(
         "created": moment(),
     },
 )
-_FILE = {
+FILE = {
     "type": "string",
     "format": "binary",
     "contentMediaTypes": [each.partition(";")[0] for each in CONTENT_TYPES.values()],
@@ -206,7 +206,7 @@ TERMINOLOGY = Section(
             "api-term-list-download",
             "Download a term list",
             REVIEWERS,
-            _FILE,
+            FILE,
             query=terminology.FormatQuery,
             example={"format": "tsv"},
         ),

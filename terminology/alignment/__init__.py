@@ -1,0 +1,1 @@
+"""From two corpora and dictionaries to ranked translations. No Django."""

@@ -1,0 +1,160 @@
+"""Harmonisation: people's decisions on the source terms, and the pairs that result."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from uuid import UUID, uuid4
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from accounts.models import User
+from corpus.database import among
+from corpus.faults import Refused
+from corpus.wording import quoted
+from language.profiles import base_of
+from language.words import folded
+from terminology.alignment.proposals import Proposal
+from terminology.alignment.writing import Pair
+from terminology.bilingual.keeping import lock, with_lists
+from terminology.entries import Entry, Json
+from terminology.lists.keeping import listed
+from terminology.models import BilingualList, Equivalence, ListEntry, TermList
+from terminology.runs.stored import Corpus
+
+State = Equivalence.State
+
+MOST_EQUIVALENTS = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    """`term` is the id of an entry of the source list. `targets` may be in any form."""
+
+    term: int
+    state: str
+    targets: Sequence[str] = ()
+    id: UUID = field(default_factory=uuid4)
+
+
+def standing(bilingual: BilingualList) -> QuerySet[Equivalence]:
+    return bilingual.decisions.filter(is_latest=True)
+
+
+def in_order(term_list: TermList) -> list[ListEntry]:
+    return sorted(listed(term_list), key=lambda row: row.key)
+
+
+def decide(bilingual: BilingualList, decisions: Sequence[Decision], author: User) -> list[ListEntry]:
+    """All or none, and one that was sent before is passed over. Returns the source terms."""
+    rows = listed(bilingual.source).in_bulk([each.term for each in decisions])
+    sent = bilingual.decisions.filter(uid__in=[each.id for each in decisions]).values_list("uid", flat=True)
+    known = set(sent)
+    # The corpus is searched before the write lock is taken.
+    new = {
+        each.id: _checked(bilingual, each, rows.get(each.term)) for each in decisions if each.id not in known
+    }
+    with transaction.atomic():
+        lock(bilingual)
+        known = set(sent.all())
+        for row in (row for uid, row in new.items() if uid not in known):
+            standing(bilingual).filter(key=row.key).update(is_latest=False)
+            row.author = author
+            row.save()
+    return list(rows.values())
+
+
+def _checked(bilingual: BilingualList, decision: Decision, source: ListEntry | None) -> Equivalence:
+    if source is None:
+        raise Refused(
+            f"This term is not in the list {quoted(bilingual.source.name)}. It may have been taken out."
+        )
+    if (decision.state == State.PAIRED) != bool(decision.targets) or len(decision.targets) > MOST_EQUIVALENTS:
+        raise Refused(f"A paired term has 1 to {MOST_EQUIVALENTS} equivalents, and any other has none.")
+    if decision.targets and not source.found["forms"]:
+        raise Refused(
+            f"{quoted(source.entry.lemma)} does not occur in the source corpus, so it cannot be paired."
+        )
+    proposals, targets = proposals_of(bilingual, [source.key]).get(source.key, []), {}
+    for term in decision.targets:
+        # The extraction keeps no candidate for a rare proposal, whose form is then the surer way to find it.
+        entry = found_in(bilingual.target, term, *(each.target for each in proposals if each.lemma == term))
+        if not entry.frequency:
+            raise Refused(f"{quoted(term)} does not occur in the target corpus, so it cannot be paired.")
+        targets[folded(entry.lemma)] = entry.to_json()
+    return Equivalence(
+        bilingual=bilingual,
+        uid=decision.id,
+        key=source.key,
+        state=decision.state,
+        targets=list(targets.values()),
+    )
+
+
+def found_in(term_list: TermList, term: str, *otherwise: str) -> Entry:
+    """What the list's corpus says of a term."""
+    if row := listed(term_list).filter(key=folded(term)).first():
+        return Entry.from_json(row.found)
+    [entry] = Corpus(term_list.extraction).filled([Entry(term)])
+    return found_in(term_list, *otherwise) if otherwise and not entry.frequency else entry
+
+
+def proposals_of(bilingual: BilingualList, keys: Iterable[str] | None = None) -> dict[str, list[Proposal]]:
+    rows = bilingual.proposals.all() if keys is None else bilingual.proposals.filter(key__in=list(keys))
+    return {key: [Proposal(*each) for each in ranked] for key, ranked in rows.values_list("key", "ranked")}
+
+
+def alignment_of(bilingual: BilingualList) -> dict[str, list[Proposal]]:
+    """By the source terms' main entries."""
+    proposals = proposals_of(bilingual)
+    return {row.entry.lemma: proposals.get(row.key, []) for row in in_order(bilingual.source)}
+
+
+def pairs_of(bilingual: BilingualList) -> list[Pair]:
+    """Each term as its own list has it now, with people's corrections."""
+    decided = dict(standing(bilingual).filter(state=State.PAIRED).values_list("key", "targets"))
+    targets = {row.key: row for row in listed(bilingual.target)}
+    return [
+        Pair(
+            row.entry,
+            targets[key].entry if (key := folded(each["lemma"])) in targets else Entry.from_json(each),
+        )
+        for row in in_order(bilingual.source)
+        for each in decided.get(row.key, ())
+    ]
+
+
+def confirmed_for(bilingual: BilingualList) -> Iterator[tuple[str, str]]:
+    """The pairs of all the project's lists between the same two languages, in either direction."""
+    wanted = [base_of(each) for each in bilingual.languages]
+    for other in with_lists(bilingual.project.bilingual_lists.order_by("pk")):
+        languages = [base_of(each) for each in other.languages]
+        for source, target in pairs_of(other) if set(languages) == set(wanted) else ():
+            yield (source.lemma, target.lemma) if languages == wanted else (target.lemma, source.lemma)
+
+
+def term_json(entry: Entry) -> Json:
+    return {"lemma": entry.lemma, "term": entry.citation, "frequency": entry.frequency}
+
+
+def presented(bilingual: BilingualList, rows: Sequence[ListEntry]) -> list[Json]:
+    """Source terms with their proposals and decisions."""
+    keys = listed(bilingual.source).filter(pk__in=among([row.pk for row in rows])).values("key")
+    ranked = dict(bilingual.proposals.filter(key__in=keys).values_list("key", "ranked"))
+    decided = {each.key: each for each in standing(bilingual).filter(key__in=keys)}
+
+    def proposal(each: Proposal) -> Json:
+        plain = ("lemma", "frequency", "score", "method", "evidence")
+        return {"term": each.target} | {key: getattr(each, key) for key in plain}
+
+    def present(row: ListEntry) -> Json:
+        decision = decided.get(row.key) or Equivalence(state=State.OPEN.value)
+        return {
+            "id": row.pk,
+            **term_json(row.entry),
+            "frequency": Entry.from_json(row.found).frequency,
+            "state": decision.state,
+            "targets": [term_json(Entry.from_json(each)) for each in decision.targets],
+            "proposals": [proposal(Proposal(*each)) for each in ranked.get(row.key, ())],
+        }
+
+    return list(map(present, rows))

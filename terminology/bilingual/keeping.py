@@ -1,0 +1,89 @@
+"""Making, changing and deleting a bilingual list, and asking for its alignment."""
+
+from collections.abc import Sequence
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from corpus.access import Access
+from corpus.faults import Refused
+from corpus.models import Project
+from corpus.projects import lock_to_change
+from corpus.wording import quoted, some
+from jobs.models import Job
+from jobs.queueing import enqueue
+from language.profiles import base_of
+from terminology.alignment.proposals import MOST_TERMS
+from terminology.bilingual.shelf import offers
+from terminology.lists.keeping import NAME_LENGTH, listed
+from terminology.models import BilingualList, TermList
+
+
+def with_lists(rows: QuerySet[BilingualList]) -> QuerySet[BilingualList]:
+    return rows.select_related("project", "source__extraction", "target__extraction")
+
+
+@transaction.atomic
+def create(project: Project, name: str, source: TermList, target: TermList) -> BilingualList:
+    lock_to_change(project)
+    if project.term_lists.filter(pk__in=[source.pk, target.pk]).count() < len({source.pk, target.pk}):
+        raise Refused("One of the two term lists has been deleted.")
+    if base_of(source.extraction.language) == base_of(target.extraction.language):
+        raise Refused("The two term lists must be in different languages.")
+    _require_free_name(BilingualList(project=project), name)
+    return project.bilingual_lists.create(name=name, source=source, target=target)
+
+
+def _require_free_name(bilingual: BilingualList, name: str) -> None:
+    if not (0 < len(name) <= NAME_LENGTH and name.isprintable()):
+        raise Refused(f"The name must be one line, of at most {NAME_LENGTH} characters.")
+    if bilingual.project.bilingual_lists.filter(name=name).exclude(pk=bilingual.pk or 0).exists():
+        raise Refused(f"There is a bilingual list named {quoted(name)} already.")
+
+
+def lock(bilingual: BilingualList) -> None:
+    lock_to_change(bilingual.project)
+    if not BilingualList.objects.filter(pk=bilingual.pk).exists():
+        raise Refused("This bilingual list has been deleted.")
+
+
+@transaction.atomic
+def change(bilingual: BilingualList, name: str, in_releases: bool) -> None:
+    lock(bilingual)
+    _require_free_name(bilingual, name)
+    BilingualList.objects.filter(pk=bilingual.pk).update(name=name, in_releases=in_releases)
+
+
+@transaction.atomic
+def delete(bilingual: BilingualList, typed: str) -> None:
+    lock(bilingual)
+    if typed.strip() != bilingual.name:
+        raise Refused(f"The list stays. To delete it, type its name: {bilingual.name}")
+    bilingual.delete()
+
+
+def jobs_of(bilingual: BilingualList) -> QuerySet[Job]:
+    jobs = Job.objects.filter(kind="align", scope=bilingual.project.scope)
+    return jobs.filter(parameters__bilingual=bilingual.pk).order_by("pk")
+
+
+@transaction.atomic
+def start_alignment(access: Access, bilingual: BilingualList, names: Sequence[str] | None = None) -> Job:
+    """With the dictionaries of these names, or else with the advised ones."""
+    lock(bilingual)
+    offered = offers(access.project, bilingual.languages)
+    chosen = (
+        [each.name for each in offered if each.is_advised] if names is None else list(dict.fromkeys(names))
+    )
+    known = [each.name for each in offered]
+    if unknown := [name for name in chosen if name not in known]:
+        raise Refused(
+            f"There is no dictionary {quoted(unknown[0])} for this list. It has: {some(known) or 'none'}."
+        )
+    if not 0 < (size := listed(bilingual.source).count()) <= MOST_TERMS:
+        name = quoted(bilingual.source.name)
+        raise Refused(f"The list {name} has {size:,} terms. An alignment takes 1 to {MOST_TERMS:,}.")
+    if jobs_of(bilingual).filter(state__in=Job.UNFINISHED).exists():
+        raise Refused("This list is being aligned already.")
+    parameters = {"project": access.project.slug, "bilingual": bilingual.pk, "dictionaries": chosen}
+    return enqueue("align", access.project.scope, access.user, parameters)

@@ -1,0 +1,131 @@
+"""The pages of bilingual lists."""
+
+from collections import Counter
+from typing import Any
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect
+
+from accounts.views import posted
+from corpus.access import REVIEWERS, Access, project_page, show
+from corpus.forms import posted_id, refusal_shown
+from language.words import folded
+from terminology.alignment.tables import alignment_rows
+from terminology.alignment.writing import pairs_file
+from terminology.bilingual import deciding, keeping, shelf
+from terminology.bilingual.forms import DictionaryForm, NewForm, SettingsForm
+from terminology.entries import Entry
+from terminology.files.tables import tsv_parts
+from terminology.files.writing import CONTENT_TYPES
+from terminology.lists.keeping import listed
+from terminology.models import BilingualList
+from terminology.pages.frame import ROWS, download
+
+
+def _open(access: Access, bilingual_id: int) -> BilingualList:
+    return get_object_or_404(keeping.with_lists(access.project.bilingual_lists.all()), pk=bilingual_id)
+
+
+def _show(
+    request: HttpRequest, access: Access, tab: str, bilingual: BilingualList, **context: Any
+) -> HttpResponse:
+    return show(request, access, f"terminology/bilingual/{tab}.html", tab=tab, bilingual=bilingual, **context)
+
+
+@project_page(*REVIEWERS)
+def lists(request: HttpRequest, access: Access) -> HttpResponse:
+    project, form = access.project, NewForm(access.project, posted(request))
+    if form.is_valid():
+        with refusal_shown(form):
+            return redirect("bilingual-align", project.slug, keeping.create(project, **form.cleaned_data).pk)
+    rows = keeping.with_lists(project.bilingual_lists.order_by("name"))
+    return show(request, access, "terminology/bilingual/lists.html", tab="bilingual", form=form, lists=rows)
+
+
+@project_page(*REVIEWERS)
+def align(request: HttpRequest, access: Access, bilingual_id: int) -> HttpResponse:
+    bilingual, sent = _open(access, bilingual_id), request.POST
+    form = DictionaryForm(sent if "upload" in sent else None, request.FILES or None)
+    if form.is_valid():
+        given = form.cleaned_data
+        with refusal_shown(form):
+            languages = (given["first"], given["second"]) if given["first"] else None
+            for note in shelf.add_dictionaries(access.project, given["uploads"], languages):
+                messages.warning(request, note)
+            return redirect(request.path)
+    elif request.method == "POST" and not form.is_bound:
+        with refusal_shown(request):
+            if "remove" in sent:
+                shelf.delete_dictionaries(access.project, pk=posted_id(request, "remove"))
+            else:
+                keeping.start_alignment(access, bilingual, sent.getlist("dictionary"))
+        return redirect(request.path)
+    offers, job = shelf.offers(access.project, bilingual.languages), keeping.jobs_of(bilingual).last()
+    return _show(request, access, "align", bilingual, form=form, offers=offers, job=job)
+
+
+@project_page(*REVIEWERS)
+def harmonise(request: HttpRequest, access: Access, bilingual_id: int) -> HttpResponse:
+    bilingual = _open(access, bilingual_id)
+    data = {
+        "list": bilingual.pk,
+        "terms": deciding.presented(bilingual, deciding.in_order(bilingual.source)),
+        "targets": [
+            deciding.term_json(Entry.from_json(row.found)) for row in deciding.in_order(bilingual.target)
+        ],
+    }
+    return _show(request, access, "harmonise", bilingual, data=data)
+
+
+@project_page(*REVIEWERS)
+def pairs(request: HttpRequest, access: Access, bilingual_id: int) -> HttpResponse:
+    bilingual = _open(access, bilingual_id)
+    found, keys = deciding.pairs_of(bilingual), listed(bilingual.source).values("key")
+    states = Counter(deciding.standing(bilingual).filter(key__in=keys).values_list("state", flat=True))
+    in_list = {folded(row.entry.lemma) for row in listed(bilingual.target)}
+    rows = [(*pair, folded(pair.target.lemma) in in_list) for pair in found]
+    context = {
+        "page": Paginator(rows, ROWS).get_page(request.GET.get("page")),
+        "without": states[deciding.State.NO_EQUIVALENT],
+        "open": keys.count() - states[deciding.State.PAIRED] - states[deciding.State.NO_EQUIVALENT],
+    }
+    return _show(request, access, "pairs", bilingual, **context)
+
+
+@project_page(*REVIEWERS)
+def settings(request: HttpRequest, access: Access, bilingual_id: int) -> HttpResponse:
+    bilingual, is_deleting = _open(access, bilingual_id), "confirm" in request.POST
+    form = SettingsForm(None if is_deleting else posted(request), initial=vars(bilingual))
+    with refusal_shown(request):
+        if is_deleting:
+            keeping.delete(bilingual, request.POST["confirm"])
+            messages.success(request, "The bilingual list is deleted.")
+            return redirect("bilingual-lists", access.project.slug)
+        if form.is_valid():
+            keeping.change(bilingual, **form.cleaned_data)
+            return redirect("bilingual-pairs", access.project.slug, bilingual_id)
+    return _show(request, access, "settings", bilingual, form=form)
+
+
+@project_page(*REVIEWERS)
+def file(request: HttpRequest, access: Access, bilingual_id: int, extension: str) -> HttpResponseBase:
+    bilingual = _open(access, bilingual_id)
+    if extension not in CONTENT_TYPES:
+        raise Http404("There is no such format.")
+    with refusal_shown(request):
+        return pairs_download(bilingual, extension)
+    return redirect("bilingual-pairs", access.project.slug, bilingual_id)
+
+
+def pairs_download(bilingual: BilingualList, extension: str) -> HttpResponseBase:
+    parts = pairs_file(deciding.pairs_of(bilingual), bilingual.languages, bilingual.name, extension)
+    return download(parts, bilingual.name, extension)
+
+
+@project_page(*REVIEWERS)
+def proposals(request: HttpRequest, access: Access, bilingual_id: int) -> HttpResponseBase:
+    bilingual = _open(access, bilingual_id)
+    rows = alignment_rows(deciding.alignment_of(bilingual))
+    return download(tsv_parts(rows), f"{bilingual.name} proposals", "tsv")

@@ -1,0 +1,55 @@
+"""The job that proposes translations for a bilingual list's source terms."""
+
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from corpus.access import REVIEWERS
+from corpus.faults import Refused
+from corpus.formats.reading import Progress
+from corpus.owners import as_owner
+from jobs.models import Job
+from terminology.alignment import pipeline
+from terminology.alignment.dictionaries import settled
+from terminology.bilingual import shelf
+from terminology.bilingual.deciding import confirmed_for, in_order
+from terminology.bilingual.keeping import lock, with_lists
+from terminology.models import BilingualList, StoredProposals
+from terminology.runs.stored import each_sentence
+from terminology.runs.tasks import choices_of
+
+
+def align(job: Job, progress: Progress) -> dict[str, Any]:
+    """Its proposals replace the last run's. Decisions stay as they are."""
+    with as_owner(job, *REVIEWERS) as access:
+        bilingual = with_lists(access.project.bilingual_lists.filter(pk=job.parameters["bilingual"])).first()
+        if bilingual is None:
+            raise Refused("The bilingual list has been deleted.")
+        notes: list[str] = []
+        progress("Opening the dictionaries", 0, 0)
+        chosen = settled(
+            shelf.opened(access.project, job.parameters["dictionaries"], notes), bilingual.languages
+        )
+        terms = {row.key: row.found["lemma"] for row in in_order(bilingual.source)}
+        corpora = [
+            pipeline.Corpus(each_sentence(each.sentences.all()), each.slices[-1], choices_of(each, notes))
+            for each in (bilingual.source.extraction, bilingual.target.extraction)
+        ]
+        confirmed = list(confirmed_for(bilingual))
+        result = pipeline.align(corpora, list(terms.values()), chosen, confirmed, progress=progress)
+        rows = [
+            StoredProposals(bilingual=bilingual, key=key, ranked=result.proposals[term])
+            for key, term in terms.items()
+        ]
+        with transaction.atomic():
+            lock(bilingual)
+            bilingual.proposals.all().delete()
+            StoredProposals.objects.bulk_create(rows, 500)
+            about = {"dictionaries": result.dictionaries, "notes": [*notes, *result.notes]}
+            BilingualList.objects.filter(pk=bilingual.pk).update(aligned=timezone.now(), **about)
+    return {
+        "terms": len(rows),
+        "proposed": sum(bool(row.ranked) for row in rows),
+        "confirmed": len(confirmed),
+    }

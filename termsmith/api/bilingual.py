@@ -1,0 +1,127 @@
+"""Bilingual term lists: aligning, harmonising and downloading them."""
+
+from django.http import HttpResponseBase
+from django.shortcuts import get_object_or_404
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from accounts.views import signed_in
+from annotate.api import validated
+from corpus.access import REVIEWERS, Access, enter
+from corpus.faults import Refused
+from corpus.paging import Json, each, page
+from terminology.bilingual import deciding, keeping
+from terminology.bilingual.pages import pairs_download
+from terminology.bilingual.shelf import MOST_DICTIONARIES
+from terminology.entries import LEMMA_CHARACTERS
+from terminology.files.cells import one_line
+from terminology.lists.keeping import NAME_LENGTH, listed
+from terminology.models import BilingualList
+from terminology.runs.stored import Corpus
+from termsmith.api.entering import open_project
+from termsmith.api.fields import Listing, Parsed, Strict
+from termsmith.api.jobs import accepted
+from termsmith.api.terminology import FormatQuery
+
+
+def _id(help_text: str) -> serializers.IntegerField:
+    return serializers.IntegerField(min_value=1, max_value=2**53, help_text=help_text)
+
+
+class BilingualBody(Strict):
+    name = Parsed(one_line, max_length=NAME_LENGTH)
+    source_list = _id("The term list whose terms are translated.")
+    target_list = _id("A term list in another language.")
+
+
+class AlignmentBody(Strict):
+    dictionaries = serializers.ListField(
+        child=Parsed(one_line, max_length=255),
+        required=False,
+        max_length=2 * MOST_DICTIONARIES,
+        help_text="Names of uploaded or installed ones. By default all that suit the two languages.",
+    )
+
+
+class EquivalenceBody(Strict):
+    id = serializers.UUIDField(help_text="Your own. A decision that is sent again is passed over.")
+    term = _id("The source term’s id.")
+    state = serializers.ChoiceField(deciding.State.values, help_text="`open` takes a decision back.")
+    targets = serializers.ListField(
+        child=Parsed(one_line, max_length=LEMMA_CHARACTERS),
+        default=list,
+        max_length=deciding.MOST_EQUIVALENTS,
+        help_text="For `paired`: the equivalents, in any form. Each must occur in the target corpus.",
+    )
+
+
+class EquivalencesBody(Strict):
+    decisions = serializers.ListField(child=EquivalenceBody(), max_length=100)
+
+
+class LinesQuery(Strict):
+    side = serializers.ChoiceField(["source", "target"], default="target")
+    term = Parsed(one_line, max_length=LEMMA_CHARACTERS, help_text="In any form.")
+
+
+def lists(request: Request, project: str) -> Response:
+    access, asked = open_project(request, project, *REVIEWERS), validated(Listing, request.query_params)
+    return Response(
+        page(request, asked, keeping.with_lists(access.project.bilingual_lists.all()), each(_json))
+    )
+
+
+def create(request: Request, project: str) -> Response:
+    access, sent = open_project(request, project, *REVIEWERS), validated(BilingualBody, request.data)
+    ids = [sent["source_list"], sent["target_list"]]
+    found = access.project.term_lists.in_bulk(ids)
+    if missing := [pk for pk in ids if pk not in found]:
+        raise Refused(f"The project has no term list {missing[0]}.")
+    return Response(
+        _json(keeping.create(access.project, sent["name"], found[ids[0]], found[ids[1]])), status=201
+    )
+
+
+def align(request: Request, bilingual_id: int) -> Response:
+    (access, bilingual), sent = _open(request, bilingual_id), validated(AlignmentBody, request.data)
+    return accepted(request, keeping.start_alignment(access, bilingual, sent.get("dictionaries")))
+
+
+def terms(request: Request, bilingual_id: int) -> Response:
+    (_, bilingual), asked = _open(request, bilingual_id), validated(Listing, request.query_params)
+    return Response(
+        page(request, asked, listed(bilingual.source), lambda rows: deciding.presented(bilingual, rows))
+    )
+
+
+def decide(request: Request, bilingual_id: int) -> Response:
+    (access, bilingual), sent = _open(request, bilingual_id), validated(EquivalencesBody, request.data)
+    rows = deciding.decide(bilingual, [deciding.Decision(**each) for each in sent["decisions"]], access.user)
+    return Response({"terms": deciding.presented(bilingual, rows)})
+
+
+def concordance(request: Request, bilingual_id: int) -> Response:
+    (_, bilingual), asked = _open(request, bilingual_id), validated(LinesQuery, request.query_params)
+    term_list = bilingual.source if asked["side"] == "source" else bilingual.target
+    entry = deciding.found_in(term_list, asked["term"])
+    lines = Corpus(term_list.extraction).lines(entry) if entry.frequency else []
+    return Response(deciding.term_json(entry) | {"lines": lines})
+
+
+def file(request: Request, bilingual_id: int) -> HttpResponseBase:
+    _, bilingual = _open(request, bilingual_id)
+    return pairs_download(bilingual, validated(FormatQuery, request.query_params)["format"])
+
+
+def _open(request: Request, bilingual_id: int) -> tuple[Access, BilingualList]:
+    bilingual = get_object_or_404(keeping.with_lists(BilingualList.objects.all()), pk=bilingual_id)
+    return enter(signed_in(request), bilingual.project, *REVIEWERS), bilingual
+
+
+def _json(bilingual: BilingualList) -> Json:
+    plain = ("name", "in_releases", "created", "aligned", "dictionaries", "notes")
+    sides = {"source_list": bilingual.source_id, "target_list": bilingual.target_id}
+    return {"id": bilingual.pk, "languages": list(bilingual.languages), **sides} | {
+        key: getattr(bilingual, key) for key in plain
+    }

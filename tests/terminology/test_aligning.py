@@ -1,0 +1,161 @@
+"""`termsmith align`: the methods, dictionaries of both kinds, and bad input."""
+
+import csv
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from language.tagging import tagger_for
+from terminology.alignment import freedict
+from termsmith.cli import main
+from tests.terminology.hives import ENGLISH, FRENCH, GERMAN, GLOSSARY, dictd, install, table
+
+REVERSED = {other: one for one, other in GLOSSARY.items()}
+
+
+@pytest.fixture
+def align(tmp_path, monkeypatch):
+    """Gives each term's rows, and the messages under "said"."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("TERMSMITH_HOME", str(tmp_path / "home"))
+    for name, content in {"en": ENGLISH, "fr": FRENCH, "de": GERMAN, "glossary": table()}.items():
+        Path(f"{name}.txt").write_text(content, encoding="utf-8")
+
+    def run(terms, options="--dictionary glossary.txt", languages="en fr", status=0):
+        Path("terms.txt").write_text("\n".join(terms), encoding="utf-8")
+        corpora = " ".join(f"{code}.txt" for code in languages.split())
+        line = f"align {corpora} --languages {languages} --terms terms.txt --output out.tsv {options}"
+        result = CliRunner().invoke(main, [*line.split(), "--tagger", "no-spacy"], catch_exceptions=False)
+        assert (result.exit_code, result.stdout) == (status, ""), result.stderr
+        found = {"said": result.stderr}
+        if not status:
+            for row in csv.DictReader(
+                Path("out.tsv").read_text(encoding="utf-8").splitlines(), delimiter="\t"
+            ):
+                found.setdefault(row["source"], []).append(row)
+        return found
+
+    return run
+
+
+def best(found, term):
+    return found[term][0]["target"], found[term][0]["method"]
+
+
+def test_each_method_finds_its_kind_of_translation_and_is_named(align):
+    expected = {
+        "hive": ("ruche", "dictionary"),
+        "honey production": ("production de miel", "compositional"),
+        "pollination": ("pollinisation", "cognate"),
+        "hygrometer": ("hygromètre", "neoclassical"),
+        "smoker": ("enfumoir", "context"),
+    }
+    found = align(expected)
+    assert {term: best(found, term) for term in expected} == expected
+    assert list(found["hive"][0])[:6] == ["source", "target", "target_lemma", "rank", "score", "method"]
+    for rows in map(found.get, expected):
+        assert [int(row["rank"]) for row in rows] == list(range(1, len(rows) + 1))
+        assert [float(row["score"]) for row in rows] == sorted(
+            (float(r["score"]) for r in rows), reverse=True
+        )
+        assert all(row["target"].lower() in FRENCH.lower() for row in rows)
+
+
+def test_terms_come_as_people_write_them_and_need_not_occur(align):
+    terms = ["Wax  Frames", "production of honey", "frame of wax"]
+    found = align([f" {terms[0]}  ", "", *terms[1:], "xylophone"])
+    assert [best(found, term)[0] for term in terms] == [
+        "cadre de cire",
+        "production de miel",
+        "cadre de cire",
+    ]
+    assert "No translation was found for 1 term: “xylophone”" in found["said"]
+
+
+def test_a_german_compound_is_translated_by_its_parts_in_both_directions(align):
+    Path("d.csv").write_text("de;en\nHonig;honey\n", encoding="utf-8")
+    found = align(["Honigproduktion", "Produktion d Honig"], "--dictionary d.csv", "de en")
+    assert {best(found, term) for term in found if term != "said"} == {("honey production", "compositional")}
+    found = align(["honey production"], "--dictionary d.csv", "en de")
+    assert best(found, "honey production") == ("Honigproduktion", "compositional")
+
+
+@pytest.mark.parametrize(
+    "content", [table(REVERSED), "French,English\n" + table(REVERSED, ","), table(between=" ")]
+)
+def test_a_table_serves_in_either_order_and_with_any_separator(align, content):
+    Path("words.txt").write_text(content, encoding="utf-8")
+    assert best(align(["hive"], "--dictionary words.txt"), "hive") == ("ruche", "dictionary")
+
+
+def test_two_dictionaries_serve_as_a_pivot_and_one_alone_is_reported(align, tmp_path):
+    install(tmp_path, "eng-deu", {"brood": "Brut"})
+    install(tmp_path, "fra-deu", {"couvain": "Brut"})
+    install(tmp_path, "ita-spa", {"ape": "abeja"})
+    for options in (
+        "--dictionary .",
+        "--dictionary freedict-eng-deu.dict.dz --dictionary freedict-fra-deu.index",
+    ):
+        assert best(align(["brood"], options), "brood") == ("couvain", "pivot")
+    assert "German is no pivot yet" in align(["brood"], "--dictionary freedict-eng-deu")["said"]
+    assert (
+        "of no use for English and French"
+        in align(["brood"], "--dictionary freedict-ita-spa", status=1)["said"]
+    )
+
+
+def test_a_confirmed_pair_comes_first_and_helps_with_longer_terms(align):
+    Path("sure.tsv").write_text("comb\tcadres\n", encoding="utf-8")
+    found = align(["comb", "wax comb"], "--dictionary glossary.txt --confirmed sure.tsv")
+    assert (best(found, "comb"), found["comb"][0]["score"]) == (("cadre", "confirmed"), "1.0")
+    assert best(found, "wax comb") == ("cadre de cire", "compositional")
+
+
+def test_the_user_says_the_languages_where_the_words_do_not(align):
+    Path("odd.tsv").write_text("zzqx\tqqzv\n", encoding="utf-8")
+    assert "cannot be told from its words" in align(["hive"], "--dictionary odd.tsv", status=1)["said"]
+    assert "odd.tsv, French to English" in align(["hive"], "--dictionary fr:en=odd.tsv")["said"]
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("--dictionary none.tsv", "none.tsv:1:1: This cannot be read"),
+        ("--dictionary terms.txt", "It holds no pairs"),
+        ("--dictionary lone.dict.dz", "lone.index must lie beside it"),
+        ("--dictionary freedict-eng-fra.index", "freedict-eng-fra.dict.dz:1:1: The file is damaged"),
+        ("--languages fr en", "seem to be in English"),
+    ],
+)
+def test_bad_input_is_refused_with_its_cause_and_nothing_is_written(align, tmp_path, options, cause):
+    install(tmp_path, "eng-fra", GLOSSARY)
+    packed = Path("freedict-eng-fra.dict.dz")
+    for path in (packed, Path("lone.dict.dz")):
+        path.write_bytes(packed.read_bytes()[:30])
+    assert cause in align(["hive"], options, status=1)["said"]
+    assert not Path("out.tsv").exists()
+
+
+def test_freedict_entries_lose_their_glosses_grammar_and_examples():
+    index, packed = dictd(
+        {
+            "wabe": "Wabe /ˈvaːbə/ <n, fem>\n1. rayon, alvéole 2.\n"
+            "Bau aus Wachs, sechseckig\n 3.\nMuster\n2. gâteau\nErklärung\n",
+            "swarm sth": "swarm sth. /swɔːm/\n [zool.] etw. umschwärmen <v, trans>\n"
+            '      "a swarm"  - ein Schwarm\n see: {hive}\n',
+        }
+    )
+    assert list(freedict.pairs("a.index", index, "a.dict.dz", packed)) == [
+        *(("Wabe", each) for each in ("rayon", "alvéole", "gâteau")),
+        ("swarm", "umschwärmen"),
+    ]
+
+
+@pytest.mark.parametrize("language", ["de", "en"])
+def test_the_quicker_search_for_morphemes_gives_what_the_taggers_own_does(language):
+    tagger = tagger_for(language, "no-spacy").library._tagger
+    for word in {"", "ab", "x-y", *f"{GERMAN} {ENGLISH}".lower().split()}:
+        assert dict(tagger.analyze_forward(word)) == pytest.approx(
+            dict(type(tagger).analyze_forward(tagger, word))
+        )
