@@ -47,7 +47,7 @@ def test_each_method_finds_its_kind_of_translation_and_is_named(align):
     expected = {
         "hive": ("ruche", "dictionary"),
         "honey production": ("production de miel", "compositional"),
-        "pollination": ("pollinisation", "cognate"),
+        "colony": ("colonie", "cognate"),
         "hygrometer": ("hygromètre", "neoclassical"),
         "smoker": ("enfumoir", "context"),
     }
