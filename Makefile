@@ -3,12 +3,11 @@ PORT ?= 8000
 BENCHMARKS ?= commands workbench agreement replay adjudication concordance formats workers extraction alignment
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
-# Three even on two cores, since a test in the browser spends much of its time waiting.
-PYTEST := $(BIN)/pytest --quiet --numprocesses 3 --dist loadfile
+PYTEST := MAKEFLAGS= $(BIN)/pytest --quiet
 # The tests start Python hundreds of times, and without bytecode each start compiles Django anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test lint benchmark faults lock
+.PHONY: run test test-sqlite test-postgres lint benchmark faults lock
 
 run: .venv/run-ready
 	@exec $(BIN)/termsmith serve --demo --port $(PORT)
@@ -16,7 +15,13 @@ run: .venv/run-ready
 # Without the JavaScript tools the other tests still run, and the summary says what was skipped.
 test: .venv/dev-ready
 	@if command -v npm >/dev/null; then $(MAKE) --silent node_modules/.package-lock.json || true; fi
-	$(PYTEST)
+	@$(MAKE) --no-print-directory --keep-going --jobs 2 test-sqlite test-postgres
+
+# Three even on two cores, since a test in the browser spends much of its time waiting.
+test-sqlite: .venv/dev-ready
+	$(PYTEST) --numprocesses 3 --dist loadfile
+
+test-postgres: .venv/dev-ready
 	$(PYTEST) --postgres
 
 lint: .venv/dev-ready node_modules/.package-lock.json

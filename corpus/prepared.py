@@ -43,8 +43,9 @@ def _stored(field: Any, value: Any, connection: Any) -> Any:
 
 
 def _execute(connection: Any, sql: str, *rows: Sequence[Any]) -> list[Any]:
-    """Once for each row of values. Django's cursors cost more than SQLite does, so they serve only to log."""
-    if connection.vendor == "sqlite" and connection.connection and not connection.queries_logged:
+    """Once for each row. Django's cursors cost more than SQLite does, so they serve only watchers."""
+    is_watched = connection.queries_logged or connection.execute_wrappers
+    if connection.vendor == "sqlite" and connection.connection and not is_watched:
         connection.validate_no_broken_transaction()
         with connection.wrap_database_errors:
             if len(rows) == 1:

@@ -28,10 +28,8 @@ def main() -> None:
     """
 
 
-_MODULES = [adjudicating, backups, consistency, figures, files, people, processes, releases, rounds]
-_MODULES += [terminology]
-_MODULES += [crawling]
-_MODULES += [aligning]
+_MODULES = [adjudicating, aligning, backups, consistency, crawling, figures, files]
+_MODULES += [people, processes, releases, rounds, terminology]
 
 for _module in _MODULES:
     for _command in _module.COMMANDS:

@@ -1,3 +1,5 @@
+import gc
+import shutil
 from collections import Counter
 
 import dj_database_url
@@ -26,6 +28,12 @@ def pytest_collection_modifyitems(config, items):
         kept = [item for item in items if _uses_database(item) and not item.get_closest_marker("once")]
         config.hook.pytest_deselected(items=list(set(items) - set(kept)))
         items[:] = kept
+
+
+def pytest_collection_finish():
+    # The libraries that the tests import stay for good, and the collector need not look through them.
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 def _uses_database(item):
@@ -76,10 +84,17 @@ def team(db):
     return Team()
 
 
+@pytest.fixture(scope="session")
+def new_installation(tmp_path_factory):
+    """`new_installation(home)` has an empty database of its own. Copying one is quicker than migrating."""
+    first = Installation(tmp_path_factory.mktemp("migrated"))
+    first.run("migrate")
+    return lambda home: Installation(shutil.copytree(first.home, home, dirs_exist_ok=True))
+
+
 @pytest.fixture
-def installation(tmp_path):
-    """A new installation, with a database of its own."""
-    return Installation(tmp_path / "home")
+def installation(tmp_path, new_installation):
+    return new_installation(tmp_path / "home")
 
 
 @pytest.fixture(scope="session")

@@ -1,6 +1,6 @@
 """Starting, stopping, resuming, reviewing and deleting a crawl. An owner of None is the command line."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import asdict
 from datetime import timedelta
 
@@ -121,8 +121,15 @@ def delete_crawl(crawl: Crawl, by: User | None) -> None:
 
 def tally(crawl: Crawl) -> dict[str, int]:
     """How many addresses are in each state, in the order of the states."""
-    found = dict(crawl.pages.values_list("state").annotate(number=Count("*")))
-    return {state: found[state] for state in State.values if state in found}
+    return tallies([crawl])[0]
+
+
+def tallies(crawls: Sequence[Crawl]) -> list[dict[str, int]]:
+    rows = (
+        CrawledPage.objects.filter(crawl__in=crawls).values_list("crawl", "state").annotate(number=Count("*"))
+    )
+    found = {(crawl_id, state): number for crawl_id, state, number in rows}
+    return [{s: found[each.pk, s] for s in State.values if (each.pk, s) in found} for each in crawls]
 
 
 def summary(crawl: Crawl) -> str:

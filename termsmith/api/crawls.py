@@ -16,7 +16,7 @@ from corpus.paging import MOST_ROWS, each, page
 from terminology.crawling import crawls
 from terminology.crawling.addresses import LONGEST
 from terminology.crawling.plan import DEFAULTS, HELP, MOST_LINES, RANGES, Plan, address_in, seeds_in
-from terminology.crawling.presenting import crawl_json, page_json
+from terminology.crawling.presenting import crawl_json, crawls_json, page_json
 from terminology.crawling.upkeep import stop_crawl
 from terminology.models import Crawl, CrawledPage
 from termsmith.api import fields
@@ -82,7 +82,7 @@ def _open(request: Request, crawl_id: int) -> tuple[Access, Crawl]:
 def list_crawls(request: Request, project: str) -> Response:
     rows = open_project(request, project, Role.ADMIN).project.crawls.all()
     return Response(
-        page(request, validated(Listing, request.query_params), rows, each(crawl_json), newest_first=True)
+        page(request, validated(Listing, request.query_params), rows, crawls_json, newest_first=True)
     )
 
 

@@ -1,6 +1,7 @@
 """An archived project can be read by every route, and changed by none."""
 
 import json
+import shlex
 from dataclasses import replace
 
 import pytest
@@ -17,7 +18,10 @@ from jobs.running import run
 from termsmith.cli import main
 from tests.adjudicate.desk import Desk
 from tests.administration.stored import command, everything, logged
+from tests.crawling.ended import ended_crawl
 from tests.routes.test_routes import ROUTES, parameters_by_route, values  # noqa: F401
+from tests.servers import free_port
+from tests.terminology import hives
 
 # What reading may write: caches and the jobs that fill them, and who has seen what.
 READING = ("Session", "Job", "Sighting", "Tally", "Listed", "Likeness", "Mention", "Report", "Comparison")
@@ -61,6 +65,10 @@ def test_every_command_still_reads_and_none_writes(team, tmp_path, monkeypatch):
     Desk(team, ann="[Pea soup|tech].", bo="Pea [soup|tech].")
     monkeypatch.chdir(tmp_path)
     (tmp_path / "new.txt").write_text("Tea.")
+    (tmp_path / "urls.txt").write_text(f"http://127.0.0.1:{free_port()}/")
+    team.member("ada", "admin")
+    hives.new_bilingual(team)
+    crawl = ended_crawl(team.project).pk
     (tmp_path / "guideline.json").write_text(command("guideline", "study").stdout)
     reading = [
         "agreement",
@@ -72,9 +80,11 @@ def test_every_command_still_reads_and_none_writes(team, tmp_path, monkeypatch):
         "guideline",
     ]
     reading += ["policy prefer:ann", "export out --unresolved drop", "archive"]
+    reading += ["crawls", "export-list 'Hives in en' l.tsv", "export-pairs Hives p.tsv"]
     writing = ["import new.txt", "assign cy", "sample --size 1 --seed 1 --round r", "round main close"]
     writing += ["round main reopen", "guideline --load guideline.json", "release 1 r.zip --unresolved drop"]
     writing += ["policy prefer:ann --apply", "claim ann bo", "delete --round main --confirm main"]
+    writing += ["crawl --seeds new.txt --urls urls.txt", f"add-crawl {crawl}"]
     on_a_project = {
         name for name, each in main.commands.items() if "project" in [p.name for p in each.params]
     }
@@ -82,13 +92,18 @@ def test_every_command_still_reads_and_none_writes(team, tmp_path, monkeypatch):
     command("archive", "study")
     before = everything(*READING)
     for line in reading + writing:
-        name, *rest = line.split()
+        name, *rest = shlex.split(line)
         said = command(name, "study", *rest, status=int(line in writing)).stderr
         assert line in reading or "is archived" in said, line
     assert everything(*READING) == before
     command("archive", "study", "--undo")
     command("import", "study", "new.txt")
-    assert [words.split()[0] for _, words in logged("projects")] == ["Created", "Archived", "Brought"]
+    assert [words.split()[0] for _, words in logged("projects")] == [
+        "Created",
+        "Started",
+        "Archived",
+        "Brought",
+    ]
 
 
 def test_archiving_waits_for_a_job_and_one_that_is_tried_again_afterwards_fails_with_the_reason(team):

@@ -11,8 +11,12 @@ from corpus.team import invite
 from exchange.releases.edition import Edition
 from exchange.releases.publishing import make_release
 from jobs.models import Job
+from terminology.bilingual.keeping import create as create_bilingual
+from terminology.entries import Entry
+from terminology.lists.keeping import add_terms, create_list
 from tests.api.calling import OPERATIONS, Caller
 from tests.api.furnishing import furnish
+from tests.crawling.ended import ended_crawl
 from tests.team import Team, add, change
 
 # Most take four: the token, the project, the caller's roles, and the page.
@@ -23,11 +27,15 @@ QUERIES = {
     "list_sheets": 5,
     "list_conflicts": 11,
     "list_decisions": 11,
+    "list_crawls": 5,
+    "list_source_terms": 6,
 }
 
 
 def add_more(furnished):
     team, ann = furnished.team, furnished.caller
+    english, french = team.project.term_lists.order_by("pk")
+    crawl = team.project.crawls.get()
     for name in "xy":
         Team(name)
         team.finished("ann", f"decided {name}", "A [parser|tech].")
@@ -37,6 +45,11 @@ def add_more(furnished):
         invite(team.project, ann, ["annotator"])
         make_release(team.project, ["main"], Edition(name, "drop"), team.access("ann"))
         Job.objects.create(kind="import", scope=team.project.scope, owner=ann)
+        add_terms(english, [Entry(f"{name} axis")], "typed", ann)
+        create_list(english.extraction, name)
+        create_bilingual(team.project, name, english, french)
+        ended_crawl(team.project)
+        crawl.pages.create(url=f"https://wind.example/{name}", host=crawl.hosts.get(), state="kept")
     change(team.sheet("ann", "begun"), add(0, 1), add(2, 13))
     apply_policy(team.access("ann"), team.round, uuid4(), "single")
 
@@ -55,7 +68,8 @@ def test_each_list_goes_page_by_page_in_a_fixed_number_of_queries(db):
                 with CaptureQueriesContext(connection) as captured:
                     caller.get(address, limit=limit, **query)
                 queries.setdefault(name, set()).add(len(captured))
-    assert queries == {name: {QUERIES.get(name, 4)} for name in OPERATIONS if name.startswith("list_")}
+    lists = {name for name in OPERATIONS if name.startswith("list_")} - {"list_suggestions"}  # One sheet's.
+    assert queries == {name: {QUERIES.get(name, 4)} for name in lists}
 
 
 def test_deciding_while_paging_through_the_conflicts_skips_none(team):

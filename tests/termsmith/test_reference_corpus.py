@@ -16,7 +16,6 @@ from corpus.reconciling import follow, reconcile
 from exchange.import_plan import Options
 from exchange.importing import import_reading
 from tests import needs
-from tests.installation import Installation
 
 ROUNDS = "annotations_during_guideline_dev"
 # Each folder under `distribution`, with its annotator and round.
@@ -35,8 +34,8 @@ def distribution(rdtec_corpus):
 
 
 @pytest.fixture(scope="module")
-def acl(distribution, tmp_path_factory):
-    installation = Installation(tmp_path_factory.mktemp("acl"))
+def acl(distribution, tmp_path_factory, new_installation):
+    installation = new_installation(tmp_path_factory.mktemp("acl"))
     for folder, (annotator, round) in SETS.items():
         whose = ["--annotator", annotator] if annotator else []
         installation.run("import", "acl", distribution / folder, "--round", round, *whose)
