@@ -10,8 +10,8 @@ from terminology.extraction.abbreviations import definitions
 from terminology.extraction.patterns import Patterns
 from terminology.sentences import Sentence
 
-# Past this, the phrases seen once are forgotten, which keeps a corpus of any size within a gigabyte.
-MOST_PHRASES = 900_000
+# Past this, the rarest phrases are forgotten. Each takes about 700 bytes by the time that it is ranked.
+MOST_PHRASES = 650_000
 
 PLACES = 20
 
