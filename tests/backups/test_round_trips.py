@@ -161,7 +161,7 @@ def test_an_interrupted_restore_leaves_nothing_and_takes_no_file_that_was_there(
         if step == "Committing":
             raise KeyboardInterrupt
 
-    (name,) = (name for name in members(backup) if name.startswith("files/"))
+    name = min(name for name in members(backup) if name.startswith("files/"))
     for is_there in (False, True):
         if is_there:
             default_storage.save(name.removeprefix("files/"), ContentFile(members(backup)[name]))

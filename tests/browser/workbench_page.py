@@ -31,7 +31,8 @@ def becomes(read, wanted):
     """Wait for a value. If it never comes, the failure shows the difference."""
     with suppress(AssertionError):
         eventually(lambda: read() == wanted, 30)
-    assert read() == wanted
+    found = read()
+    assert found == wanted, f"{found!r} never became {wanted!r}"
 
 
 def _units(words):
@@ -111,6 +112,9 @@ class Workbench:
         device = self.page.context.new_cdp_session(self.page)
         halfway = [(a + b) / 2 for a, b in zip(start, end, strict=True)]
         for kind, points in (("Start", [start]), ("Move", [halfway]), ("Move", [end]), ("End", [])):
+            if kind == "End":
+                # The finger comes to rest. After a flick, Chromium takes the next tap for stopping it.
+                self.page.wait_for_timeout(150)
             touches = [{"x": x, "y": y} for x, y in points]
             device.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": touches})
 

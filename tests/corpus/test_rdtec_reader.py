@@ -162,7 +162,7 @@ def test_every_fault_in_a_file_is_listed():
     [
         ("<Paper>\n<S>A parser", "The file ends before <S> from line 2 is closed"),
         ("<Paper><!-- hm </Paper>", "ends inside a comment"),
-        ("<html><body>A parser.</body></html>", "Expected a <Paper> element, but found <html>"),
+        ("<book><body>A parser.</body></book>", "Expected a <Paper> element, but found <book>"),
         ("<Paper/><Paper/>", "Something follows the closing tag"),
         ('<Paper xml:lang="English"/>', "not a language code"),
         (" \n", "The file is empty"),

@@ -18,6 +18,7 @@ from lxml.html import HtmlElement, HTMLParser, document_fromstring
 
 from corpus.faults import BadFile
 from corpus.formats.dublin_core import dublin_core
+from corpus.formats.limits import HTML_LEVELS
 from corpus.formats.paragraphs import Paragraph, document_of
 from corpus.formats.record import Record
 from corpus.formats.source import FORBIDDEN, Source
@@ -66,7 +67,7 @@ _CONTROL_REFERENCE = re.compile(
     r"|x0*(?:[1-8bcef]|1[0-9a-f]|fff[ef])(?![0-9a-f]));?",
     re.IGNORECASE,
 )
-_DEEPEST = 600
+_DEEPEST = HTML_LEVELS + 1
 _MOST_LINKED = 0.5
 
 
