@@ -1,12 +1,23 @@
 """SQLite in the data folder, or PostgreSQL."""
 
 import os
+from importlib import import_module
 from typing import Any
 
 import dj_database_url
 
 from termsmith.home import BadSetting
 from termsmith.settings.base import HOME
+
+
+def _require_driver() -> None:
+    try:
+        import_module("psycopg")
+    except ImportError:
+        raise BadSetting(
+            "TERMSMITH_DATABASE_URL needs PostgreSQL's client library. "
+            'Install it in Termsmith\'s folder with: pip install ".[postgres]"'
+        ) from None
 
 
 def _database() -> dict[str, Any]:
@@ -21,7 +32,9 @@ def _database() -> dict[str, Any]:
     if database["ENGINE"].endswith("sqlite3"):
         pragmas = "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL"
         database["OPTIONS"] = {"init_command": pragmas, "transaction_mode": "IMMEDIATE", "timeout": 120}
-    elif not database["ENGINE"].endswith("postgresql"):
+    elif database["ENGINE"].endswith("postgresql"):
+        _require_driver()
+    else:
         raise BadSetting("TERMSMITH_DATABASE_URL must look like postgres://USER:PASSWORD@HOST/DATABASE.")
     return database | {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
 

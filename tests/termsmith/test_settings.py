@@ -39,6 +39,11 @@ def test_an_unusable_url_is_refused_by_its_name_and_its_password_is_not_shown(tm
     assert "hunter2" not in said
 
 
+def test_postgresql_without_its_client_library_is_refused_with_the_extra_to_install(tmp_path):
+    absent = {"TERMSMITH_DATABASE_URL": f"postgres://127.0.0.1:{free_port()}/terms", "PSYCOPG_IMPL": "c"}
+    assert 'pip install ".[postgres]"' in refusal_to_serve(Installation(tmp_path, **absent))
+
+
 def test_a_data_folder_that_cannot_be_made_is_refused(tmp_path):
     (tmp_path / "file").touch()
     installation = Installation(tmp_path, TERMSMITH_HOME=str(tmp_path / "file" / "home"))
