@@ -23,7 +23,7 @@ from adjudicate.settlement import Ruling
 from annotate.models import Round
 from corpus.access import Access, enter
 from corpus.faults import Refused
-from corpus.formats.reading import Progress, silently
+from corpus.progress import Progress, silently
 from corpus.projects import Archived
 from corpus.wording import quoted
 from jobs.models import Job

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Literal, NamedTuple
 
-from rapidfuzz.distance import Indel
-
 from annotate.scheme import Scheme, SchemeClass
+from corpus.likeness import insertions_and_deletions, likeness
 from corpus.text import KIND_NAMES
 from corpus.wording import quoted
 
@@ -29,7 +28,9 @@ def text_differences(old: str, new: str) -> list[Passage]:
         [part.strip() for part in re.split(r"\n\s*\n", text) if part.strip()] for text in (old, new)
     )
     passages = []
-    for is_equal, group in groupby(Indel.opcodes(before, after), key=lambda step: step.tag == "equal"):
+    for is_equal, group in groupby(
+        insertions_and_deletions(before, after), key=lambda step: step.tag == "equal"
+    ):
         first, *_, last = [*group] * 2
         if not is_equal:
             was, now = before[first.src_start : last.src_end], after[first.dest_start : last.dest_end]
@@ -43,11 +44,13 @@ def text_differences(old: str, new: str) -> list[Passage]:
 
 def _by_word(old: str, new: str) -> list[Piece]:
     before, after = (re.findall(r"\w+[ ]*|\W[ ]*", text) for text in (old, new))
-    if Indel.normalized_similarity(before, after) < 0.4:
+    if likeness(before, after) < 0.4:
         # A rewritten passage shares only stray words with the old one, and reads better whole.
         return [piece for piece in (Piece("delete", old), Piece("insert", new)) if piece.words]
     pieces = []
-    for is_equal, group in groupby(Indel.opcodes(before, after), key=lambda step: step.tag == "equal"):
+    for is_equal, group in groupby(
+        insertions_and_deletions(before, after), key=lambda step: step.tag == "equal"
+    ):
         first, *_, last = [*group] * 2
         was, now = (
             "".join(before[first.src_start : last.src_end]),

@@ -13,7 +13,7 @@ from typing import Any
 
 from benchmarks.attesting import attested
 from benchmarks.commands import ROOT, Cost, measure
-from corpus.formats.reading import silently
+from corpus.progress import silently
 from language.tagging import tagger_for
 from terminology.alignment import exhibits, scoring, tables
 from terminology.alignment.dictionaries import in_folder

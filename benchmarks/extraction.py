@@ -11,8 +11,9 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.commands import annotated_files, measure, meets
-from corpus.formats.reading import read_paths, silently
+from corpus.formats.reading import read_paths
 from corpus.formats.source import Source
+from corpus.progress import silently
 from language.profiles import profile_of
 from language.tagging import tagger_for
 from terminology.entries import Entry, Json

@@ -7,9 +7,8 @@ from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from rapidfuzz.distance import Levenshtein
-
 from corpus.correction import Break, Correction
+from corpus.likeness import edits
 from corpus.text import Range, Text
 from language.tokens import token_ranges
 
@@ -136,7 +135,7 @@ def _equal_runs(stored: list[str], copy: list[str]) -> list[_Run]:
     numbers: dict[str, int] = {}
     first, second = ([numbers.setdefault(token, len(numbers)) for token in side] for side in (stored, copy))
     stretches: list[tuple[bool, int, int, int, int]] = []
-    for step in Levenshtein.opcodes(first, second, score_hint=32):
+    for step in edits(first, second, expected=32):
         a, b, c, d = step.src_start, step.src_end, step.dest_start, step.dest_end
         if step.tag != "equal" and stretches and not stretches[-1][0]:
             _, a, _, c, _ = stretches.pop()

@@ -9,8 +9,6 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, NamedTuple, Self
 
-from rapidfuzz.distance import Postfix, Prefix
-
 from corpus.text import KIND_NAMES, Block, Kind, Opens, Range, Text, trimmed
 from corpus.wording import ending, opening, quoted
 from language.tokens import token_ranges
@@ -111,9 +109,9 @@ def _counterpart(old: str, new: str, offset: int, is_end: bool) -> int | None:
     old_edges, new_edges = ([token[is_end] for token in token_ranges(words)] for words in (old, new))
     if len(old_edges) == len(new_edges) and offset in old_edges:
         return new_edges[old_edges.index(offset)]
-    if offset <= Prefix.similarity(old, new):
+    if new.startswith(old[:offset]):
         return offset
-    if len(old) - offset <= Postfix.similarity(old, new):
+    if new.endswith(old[offset:]):
         return len(new) - (len(old) - offset)
     return None
 

@@ -6,13 +6,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate, pairwise
 
-from rapidfuzz.distance import Indel
-
 from corpus.correction import Break, Correction, apply, split
 from corpus.faults import Refused
 from corpus.formats import limits
 from corpus.formats.building import collapsed
 from corpus.formats.source import FORBIDDEN, stand_in
+from corpus.likeness import insertions_and_deletions, likeness
 from corpus.text import Kind, Text
 from language.graphemes import is_edge
 from language.tokens import token_ranges
@@ -79,7 +78,7 @@ def _replacements(old: str, new: str) -> Iterator[tuple[int, str, str]]:
     second = [numbers.setdefault(new[start:end], len(numbers)) for start, end in new_tokens]
     shared = [
         (old_tokens[run.a + step], new_tokens[run.b + step])
-        for run in Indel.opcodes(first, second).as_matching_blocks()
+        for run in insertions_and_deletions(first, second).as_matching_blocks()
         for step in range(run.size)
     ]
     ends = ((len(old), len(old)), (len(new), len(new)))
@@ -116,7 +115,7 @@ def _word_by_word(offset: int, old: str, new: str) -> Iterator[tuple[int, str, s
         and (old, new) == (old.strip(), new.strip())
     ):
         whole, first, last = (
-            Indel.normalized_similarity(*pair)
+            likeness(*pair)
             for pair in ((old, new), (old_words[0], new_words[0]), (old_words[-1], new_words[-1]))
         )
         if max(first, last) > max(whole, 0.5):

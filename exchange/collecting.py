@@ -10,10 +10,11 @@ from accounts.models import User
 from annotate.models import MAIN_ROUND
 from corpus.database import batches
 from corpus.faults import Place, Refused
-from corpus.formats.reading import Progress, Reading, silently
+from corpus.formats.reading import Reading
 from corpus.formats.record import Record
 from corpus.models import Role
 from corpus.owners import as_owner
+from corpus.progress import Progress, silently
 from corpus.projects import lock_to_change
 from corpus.wording import counted
 from exchange.import_plan import Options

@@ -19,9 +19,9 @@ from annotate.work import Work, each_work, in_order, under_newest, with_finished
 from corpus.access import Access
 from corpus.database import batches, snapshot
 from corpus.faults import Refused
-from corpus.formats.reading import Progress, silently
 from corpus.formats.record import UNNAMED, Annotation, Details, Record, Remark, details_in
 from corpus.formats.writing import Written, write_records
+from corpus.progress import Progress, silently
 from corpus.spooling import LazySequence, Spool
 from corpus.wording import counted, some
 

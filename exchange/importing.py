@@ -19,9 +19,10 @@ from annotate.setup import locked_project
 from corpus.database import batches
 from corpus.faults import Fault, Refused
 from corpus.formats.choices import RDTEC_KEYS
-from corpus.formats.reading import Progress, Reading, silently
+from corpus.formats.reading import Reading
 from corpus.formats.record import GOLD, Record
 from corpus.models import Document, Project
+from corpus.progress import Progress, silently
 from corpus.projects import project_named
 from corpus.proposals import propose
 from corpus.team import annotator_named

@@ -18,7 +18,7 @@ from annotate.rounds import find_round
 from corpus.access import Access
 from corpus.faults import Refused
 from corpus.formats.output import File
-from corpus.formats.reading import Progress, silently
+from corpus.progress import Progress, silently
 from corpus.projects import slug_of
 from exchange.exporting import Selection, select_everybody, select_records
 from exchange.leftovers import EXPORTS

@@ -7,9 +7,10 @@ from itertools import islice
 
 from annotate.scheme import Scheme
 from corpus.faults import Refused
-from corpus.formats.reading import Progress, Reading
+from corpus.formats.reading import Reading
 from corpus.formats.record import GOLD, UNNAMED, Record
 from corpus.models import Project
+from corpus.progress import Progress
 from corpus.wording import opening
 from exchange.import_plan import Options
 from exchange.importing import plan_import, round_to_be

@@ -5,9 +5,9 @@ from typing import Any
 from django.core.files.storage import default_storage
 
 from corpus.faults import Refused
-from corpus.formats.reading import Progress
 from corpus.models import Role
 from corpus.owners import as_owner
+from corpus.progress import Progress
 from corpus.projects import find_project
 from exchange.importing import import_reading
 from exchange.leftovers import discard_abandoned

@@ -13,7 +13,8 @@ from django.db.models import QuerySet
 from corpus.access import Access
 from corpus.formats.choices import Choices
 from corpus.formats.finding import Files
-from corpus.formats.reading import Progress, Reading, read_files
+from corpus.formats.reading import Reading, read_files
+from corpus.progress import Progress
 from exchange.import_plan import Options
 from exchange.importing import keys_for
 from exchange.leftovers import UPLOADS

@@ -32,7 +32,7 @@ from annotate.models import Round
 from corpus.access import enter
 from corpus.database import batches
 from corpus.faults import Refused
-from corpus.formats.reading import Progress, silently
+from corpus.progress import Progress, silently
 from jobs.models import Job
 from jobs.running import JobFailed
 

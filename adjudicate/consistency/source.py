@@ -12,7 +12,7 @@ from adjudicate.consistency.passages import Passage
 from annotate.models import Round, RoundDocument
 from corpus.access import Access
 from corpus.database import among, batches, snapshot
-from corpus.formats.reading import Progress, silently
+from corpus.progress import Progress, silently
 from corpus.text import Block, Mark, Range, Text
 
 

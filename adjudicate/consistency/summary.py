@@ -15,7 +15,7 @@ from adjudicate.consistency.survey import Survey
 from adjudicate.index.building import build_index
 from adjudicate.models import Digest
 from annotate.models import Round
-from corpus.formats.reading import Progress, silently
+from corpus.progress import Progress, silently
 
 
 class Warnings(NamedTuple):

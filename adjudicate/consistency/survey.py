@@ -13,7 +13,7 @@ from adjudicate.consistency.passages import Passage, touching
 from adjudicate.consistency.places import Places
 from adjudicate.patterns import FORM_LENGTH
 from annotate.scheme import Scheme
-from corpus.formats.reading import Progress, silently
+from corpus.progress import Progress, silently
 from corpus.text import Mark, Range
 
 T = TypeVar("T")

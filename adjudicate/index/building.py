@@ -15,7 +15,7 @@ from adjudicate.index.rows import Rows, tally
 from adjudicate.models import Likeness, Listed, Mention, Tally
 from annotate.models import Change, Round, RoundDocument
 from corpus.database import batches
-from corpus.formats.reading import Progress, silently
+from corpus.progress import Progress, silently
 from jobs.models import Job
 from jobs.queueing import enqueue
 

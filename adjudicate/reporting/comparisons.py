@@ -19,8 +19,8 @@ from adjudicate.reporting.sides import (
     shared_entries,
 )
 from adjudicate.reporting.subjects import GoldStates, Subject, gold_states
-from corpus.formats.reading import Progress, silently
 from corpus.models import Project
+from corpus.progress import Progress, silently
 from corpus.text import Range
 
 Json = dict[str, Any]

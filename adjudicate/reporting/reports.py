@@ -29,7 +29,7 @@ from adjudicate.reporting.subjects import Subject, gold_states
 from annotate.models import Round
 from annotate.work import in_order
 from corpus.database import batches
-from corpus.formats.reading import Progress, silently
+from corpus.progress import Progress, silently
 
 Json = dict[str, Any]
 

@@ -13,7 +13,7 @@ from adjudicate.reporting.sides import class_names
 from adjudicate.reporting.subjects import Subject
 from annotate.models import Round
 from annotate.work import each_work, in_order, under_newest, with_finished_sheet
-from corpus.formats.reading import Progress, silently
+from corpus.progress import Progress, silently
 
 
 def measure_series(rounds: Sequence[Round], progress: Progress = silently) -> Comparison:

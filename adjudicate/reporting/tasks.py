@@ -5,7 +5,7 @@ from adjudicate.reporting.comparisons import measure_sides, store
 from adjudicate.reporting.reports import write_report
 from adjudicate.reporting.series import measure_series
 from adjudicate.reporting.subjects import Subject
-from corpus.formats.reading import Progress
+from corpus.progress import Progress
 from jobs.models import Job
 from jobs.running import JobFailed
 

@@ -6,8 +6,9 @@ from pathlib import Path
 from corpus.faults import Fault
 from corpus.formats.choices import RDTEC_KEYS, Choices
 from corpus.formats.finding import Files
-from corpus.formats.reading import Progress, Reading, each_file, without_text
+from corpus.formats.reading import Reading, each_file, without_text
 from corpus.formats.record import Record
+from corpus.progress import Progress
 from corpus.text import overlapping_pairs
 from corpus.wording import quoted
 from language.codes import DEFAULT_LANGUAGE

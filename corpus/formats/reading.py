@@ -1,7 +1,7 @@
 """Reading many files into records, with every fault as a value."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -13,16 +13,10 @@ from corpus.formats.merging import merged, with_owners
 from corpus.formats.record import Record
 from corpus.formats.source import Source
 from corpus.formats.table import READERS, Reader
+from corpus.progress import Progress, silently
 from corpus.wording import counted, some
 
-# Called with what is being done, how much of it is done, and how much there is.
-Progress = Callable[[str, int, int], None]
-
 _MOST_ALIKE = 3
-
-
-def silently(step: str, done: int, total: int) -> None:
-    """The progress of work that nobody watches."""
 
 
 @dataclass(slots=True)

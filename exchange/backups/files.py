@@ -9,7 +9,7 @@ from django.conf import settings
 from django.core.files import File
 from django.core.files.storage import default_storage
 
-from corpus.formats.reading import Progress
+from corpus.progress import Progress
 from exchange.backups.archive import FILES
 from exchange.backups.opening import Backup
 

@@ -16,7 +16,7 @@ from django.utils.module_loading import import_string
 
 from corpus.database import snapshot
 from corpus.faults import Refused
-from corpus.formats.reading import Progress, silently
+from corpus.progress import Progress, silently
 from corpus.wording import counted, some
 from exchange.backups import archive, databases, rows
 from exchange.backups.archive import FILES, Manifest, Table

@@ -16,7 +16,7 @@ from typing import IO, Any, NamedTuple, TypeVar, get_origin
 
 from corpus.faults import Refused
 from corpus.formats import limits
-from corpus.formats.reading import Progress
+from corpus.progress import Progress
 from corpus.wording import some
 from exchange.backups.archive import (
     CHUNK_BYTES,

@@ -10,7 +10,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.recorder import MigrationRecorder
 
 from corpus.faults import Refused
-from corpus.formats.reading import Progress, silently
+from corpus.progress import Progress, silently
 from corpus.wording import some
 from exchange.backups import databases, files, rows
 from exchange.backups.archive import table_path

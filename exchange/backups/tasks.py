@@ -10,7 +10,7 @@ from django.core.files.storage import default_storage
 from django.utils import timezone
 
 from corpus.faults import Refused
-from corpus.formats.reading import Progress
+from corpus.progress import Progress
 from exchange.backups.files import KEPT, undone_on_failure
 from exchange.backups.making import summary, write_backup
 from jobs.models import Job

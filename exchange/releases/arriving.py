@@ -9,8 +9,8 @@ from typing import Self
 from accounts.models import User
 from annotate.models import MAIN_ROUND
 from corpus.faults import Refused
-from corpus.formats.reading import Progress
 from corpus.formats.record import GOLD
+from corpus.progress import Progress
 from corpus.projects import find_project
 from corpus.wording import opening
 from exchange.import_plan import Options

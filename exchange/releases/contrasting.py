@@ -8,7 +8,7 @@ from django.db import transaction
 from corpus.access import Access
 from corpus.database import batches
 from corpus.formats import limits
-from corpus.formats.reading import Progress, silently
+from corpus.progress import Progress, silently
 from exchange.models import Contrast, Difference, Release
 from exchange.releases.archive import Archive, opened
 from exchange.releases.decoding import read_contents

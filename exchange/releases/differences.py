@@ -5,10 +5,9 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from rapidfuzz.distance import Levenshtein
-
 from adjudicate.conflicts import conflicts
 from corpus.formats.record import GOLD, Record
+from corpus.likeness import edits
 from corpus.text import Mark
 from corpus.wording import counted, quoted, some
 from exchange.releases.contents import Contents
@@ -111,7 +110,7 @@ def _carrier(old: str, new: str) -> Callable[[Mark], Mark]:
     """Takes a mark from one text to its corrected copy."""
     if old == new:
         return lambda mark: mark
-    steps = [step for step in Levenshtein.opcodes(old, new, score_hint=8) if step.tag != "insert"]
+    steps = [step for step in edits(old, new, expected=8) if step.tag != "insert"]
     starts = [step.src_start for step in steps]
 
     def position(at: int, index: int) -> int:

@@ -17,9 +17,9 @@ from annotate.work import in_order, under_newest, with_finished_sheet
 from corpus.access import Access
 from corpus.database import BATCH, batches, snapshot
 from corpus.faults import Refused
-from corpus.formats.reading import Progress, silently
 from corpus.formats.record import GOLD, REMARKS_KEY, Annotation, Details, Record, Remark, details_in
 from corpus.models import Project
+from corpus.progress import Progress, silently
 from corpus.spooling import Spool
 from corpus.wording import counted
 from exchange.releases.contents import (

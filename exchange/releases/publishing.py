@@ -8,8 +8,8 @@ from annotate.rounds import find_round
 from corpus.access import Access
 from corpus.audit import Kind, record
 from corpus.formats.output import File
-from corpus.formats.reading import Progress, silently
 from corpus.models import Project
+from corpus.progress import Progress, silently
 from corpus.projects import lock_to_change
 from exchange.models import Release
 from exchange.releases.archive import fingerprint

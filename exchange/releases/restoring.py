@@ -21,8 +21,8 @@ from annotate.setup import locked_project
 from corpus import audit
 from corpus.database import batches
 from corpus.faults import Refused
-from corpus.formats.reading import Progress, silently
 from corpus.models import Document, Project, TermClass
+from corpus.progress import Progress, silently
 from corpus.team import annotator_named
 from corpus.wording import counted, quoted
 from exchange.importing import Result

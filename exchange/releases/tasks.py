@@ -15,9 +15,10 @@ from corpus.access import REVIEWERS
 from corpus.faults import Refused
 from corpus.formats.choices import Choices
 from corpus.formats.finding import Files
-from corpus.formats.reading import Progress, read_files
+from corpus.formats.reading import read_files
 from corpus.models import Role
 from corpus.owners import as_owner
+from corpus.progress import Progress
 from corpus.spooling import Spool
 from corpus.wording import counted
 from exchange.exporting import keys_of

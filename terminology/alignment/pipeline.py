@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from corpus.faults import BadFile, Refused
-from corpus.formats.reading import Progress, silently
+from corpus.progress import Progress, silently
 from corpus.wording import counted, quoted, some
 from terminology.alignment.bridging import Bridge, Clue, Clues
 from terminology.alignment.contexts import Contexts, Vectors

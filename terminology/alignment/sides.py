@@ -7,7 +7,7 @@ from functools import cache, reduce
 from typing import NamedTuple
 
 from corpus.faults import Refused
-from corpus.formats.reading import Progress
+from corpus.progress import Progress
 from language.identifying import language_of
 from language.lemmas import listed, noun_lemma
 from language.words import CONTENT, folded, is_unspaced, joined, unaccented, word_ranges

@@ -7,8 +7,8 @@ from django.utils import timezone
 
 from corpus.access import REVIEWERS
 from corpus.faults import Refused
-from corpus.formats.reading import Progress
 from corpus.owners import as_owner
+from corpus.progress import Progress
 from jobs.models import Job
 from terminology.alignment import pipeline
 from terminology.alignment.dictionaries import settled

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from corpus.faults import Refused
 from corpus.formats.finding import Files
-from corpus.formats.reading import Progress, read_files, silently
+from corpus.formats.reading import read_files
 from corpus.formats.record import GOLD
+from corpus.progress import Progress, silently
 from corpus.text import Mark, Range, Text
 from language.profiles import base_of
 from language.tagging import Tagger

@@ -13,7 +13,7 @@ from django.utils import timezone
 from corpus.database import batches
 from corpus.faults import Refused
 from corpus.formats.limits import megabytes
-from corpus.formats.reading import Progress, silently
+from corpus.progress import Progress, silently
 from corpus.wording import counted
 from terminology.crawling import frontier
 from terminology.crawling.addresses import Reach, site_of

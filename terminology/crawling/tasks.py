@@ -6,8 +6,8 @@ from django.db import transaction
 from django.utils import timezone
 
 from corpus.access import roles_of
-from corpus.formats.reading import Progress
 from corpus.models import Role
+from corpus.progress import Progress
 from jobs.models import Job
 from terminology.crawling.crawler import run_crawl
 from terminology.crawling.crawls import reach_of

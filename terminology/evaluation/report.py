@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from corpus.formats.reading import Progress, silently
+from corpus.progress import Progress, silently
 from language.profiles import profile_of
 from language.tagging import Unavailable, tagger_for
 from terminology.entries import Entry, Json

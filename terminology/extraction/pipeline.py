@@ -9,7 +9,7 @@ from functools import reduce
 from typing import Protocol
 
 from corpus.faults import BadFile, Refused
-from corpus.formats.reading import Progress, silently
+from corpus.progress import Progress, silently
 from corpus.wording import some
 from language.identifying import language_of
 from language.profiles import LANGUAGES, Profile, profile_of

@@ -3,7 +3,8 @@
 from corpus.faults import BadFile, Refused
 from corpus.formats.choices import NO_CHOICES
 from corpus.formats.finding import Files
-from corpus.formats.reading import Progress, Reading, each_file, silently
+from corpus.formats.reading import Reading, each_file
+from corpus.progress import Progress, silently
 from corpus.wording import counted
 from terminology.extraction.vertical import columns_in, tagged_sentences
 from terminology.sentences import Sentence, sentences_of

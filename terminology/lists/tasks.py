@@ -9,9 +9,9 @@ from django.core.files.storage import default_storage
 from corpus.access import REVIEWERS
 from corpus.faults import Refused
 from corpus.formats.finding import Entry as File
-from corpus.formats.reading import Progress
 from corpus.models import Project
 from corpus.owners import as_owner
+from corpus.progress import Progress
 from jobs.models import Job
 from terminology.entries import LEMMA_CHARACTERS, Entry
 from terminology.evaluation.report import Trial, evaluate

@@ -9,7 +9,7 @@ from django.core.files.storage import default_storage
 from adjudicate.settlement import Policy
 from corpus.faults import Refused
 from corpus.formats.finding import Files
-from corpus.formats.reading import Progress
+from corpus.progress import Progress
 from jobs.models import Job
 from terminology.chunking.examples import MarkedSentence, marked_in, read_marked
 from terminology.chunking.guiding import Guide

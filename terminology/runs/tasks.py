@@ -14,9 +14,9 @@ from corpus.access import REVIEWERS
 from corpus.database import among, batches
 from corpus.faults import Refused
 from corpus.formats.finding import Files
-from corpus.formats.reading import Progress
 from corpus.models import Document
 from corpus.owners import as_owner
+from corpus.progress import Progress
 from jobs import control
 from jobs.models import Job
 from jobs.queueing import enqueue

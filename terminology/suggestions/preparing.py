@@ -9,7 +9,7 @@ from typing import Any
 from django.db import transaction
 
 from annotate.models import Sheet
-from corpus.formats.reading import Progress
+from corpus.progress import Progress
 from corpus.projects import lock
 from corpus.text import BadRange, Mark, Text
 from corpus.wording import counted

@@ -14,8 +14,8 @@ from tqdm import tqdm
 from adjudicate.settlement import Policy
 from corpus.faults import Refused
 from corpus.formats.choices import OFFSET_UNITS
-from corpus.formats.reading import Progress
 from corpus.formats.source import FORBIDDEN
+from corpus.progress import Progress
 from termsmith.home import BadSetting
 
 P = ParamSpec("P")

@@ -9,7 +9,7 @@ import click
 
 from corpus.faults import Refused
 from corpus.formats.finding import Files
-from corpus.formats.reading import Progress
+from corpus.progress import Progress
 from corpus.wording import counted, quoted, some
 from language.codes import DEFAULT_LANGUAGE, language_code
 from terminology.extraction.choices import RANKINGS, TAGGERS, Choices

@@ -8,7 +8,7 @@ from pathlib import Path
 from django.apps import apps
 from django.conf import settings
 
-from corpus.formats.reading import silently
+from corpus.progress import silently
 from exchange.backups import restoring
 from exchange.backups.opening import opened
 from exchange.backups.schema import LEFT_OUT

@@ -8,7 +8,7 @@ from django.db import connection
 
 from corpus.faults import Refused
 from corpus.formats import limits
-from corpus.formats.reading import silently
+from corpus.progress import silently
 from exchange.backups.archive import SEAL_BYTES
 from exchange.backups.opening import opened
 from tests.backups.archives import (

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from corpus.formats.reading import silently
+from corpus.progress import silently
 from corpus.projects import find_project
 from exchange.backups.schema import Schema
 from exchange.import_plan import Options

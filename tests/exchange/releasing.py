@@ -6,9 +6,9 @@ import zipfile
 
 from adjudicate.settlement import Policy
 from annotate.rounds import find_round
-from corpus.formats.reading import silently
 from corpus.formats.record import UNNAMED
 from corpus.models import Project
+from corpus.progress import silently
 from exchange.exporting import select_records
 from exchange.import_plan import Options
 from exchange.releases.archive import opened

@@ -7,7 +7,8 @@ from functools import partial
 
 from corpus.formats.choices import Choices
 from corpus.formats.finding import Files
-from corpus.formats.reading import read_files, silently
+from corpus.formats.reading import read_files
+from corpus.progress import silently
 from tests.corpus.records import assert_sound
 from tests.notation import marked, plain, written_out
 
