@@ -1,12 +1,12 @@
 """Sentence splitting, by sentencex."""
 
-import sentencex
-
 from language.graphemes import is_edge
 
 
 def sentence_starts(paragraph: str, language: str) -> list[int]:
     """Where the second and later sentences of a paragraph start."""
+    import sentencex  # Not before it is needed, which in a web process is seldom.
+
     base = language.partition("-")[0].lower()
     starts = set()
     for sentence in sentencex.get_sentence_boundaries(base, paragraph):
