@@ -1,6 +1,7 @@
 PYTHON ?= python3
 PORT ?= 8000
-BENCHMARKS ?= commands workbench agreement replay adjudication concordance formats workers extraction alignment
+BENCHMARKS ?= commands workbench agreement replay adjudication concordance formats workers \
+	extraction suggestions chunker crawling alignment
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 PYTEST := MAKEFLAGS= $(BIN)/pytest --quiet
