@@ -20,7 +20,7 @@ from terminology.alignment.dictionaries import in_folder
 from terminology.alignment.scoring import Wanted
 from terminology.files.reading import refusing
 from terminology.sentences import tagged
-from termsmith.commands.terminology import sentences_in
+from termsmith.commands.term_files import sentences_in
 
 DATA = (
     Path(os.environ.get("TERMSMITH_REFERENCE_DATA") or ROOT.parent / "shared" / "data").resolve() / "ttc-wind"

@@ -23,7 +23,7 @@ from terminology.extraction.pipeline import extract
 from terminology.files.reading import Terms, read_terms
 from terminology.occurrences import all_of, look_up
 from terminology.sentences import Sentence, tagged
-from termsmith.commands.terminology import sentences_in
+from termsmith.commands.term_files import sentences_in
 
 TAGGER = "no-spacy"
 TOP_FORMS = 2000

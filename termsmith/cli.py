@@ -9,13 +9,14 @@ from termsmith.commands import (
     backups,
     consistency,
     crawling,
+    extracting,
     figures,
     files,
     people,
     processes,
     releases,
     rounds,
-    terminology,
+    term_lists,
 )
 
 
@@ -28,8 +29,8 @@ def main() -> None:
     """
 
 
-_MODULES = [adjudicating, aligning, backups, consistency, crawling, figures, files]
-_MODULES += [people, processes, releases, rounds, terminology]
+_MODULES = [adjudicating, aligning, backups, consistency, crawling, extracting, figures, files]
+_MODULES += [people, processes, releases, rounds, term_lists]
 
 for _module in _MODULES:
     for _command in _module.COMMANDS:

@@ -2,7 +2,7 @@
 
 import gc
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -14,7 +14,7 @@ from terminology.alignment.bridging import Bridge, Clue, Clues
 from terminology.alignment.contexts import Contexts, Vectors
 from terminology.alignment.dictionaries import Dictionary, name_of
 from terminology.alignment.proposals import TOP, Proposal
-from terminology.alignment.sides import Key, Side
+from terminology.alignment.sides import Key, Side, Wording
 from terminology.alignment.translating import Ranking, Translator
 from terminology.extraction.choices import Choices
 from terminology.sentences import Sentence
@@ -23,6 +23,7 @@ _SOURCE_TERMS = 2500
 _PER_SEED_WORD = 3
 # Another wording of the same words, such as "densité d'air" beside "densité de l'air".
 _SECOND_WORDING = 0.6
+_REWORDED = Clue(_SECOND_WORDING, "dictionary", "another wording of a confirmed term")
 
 
 @dataclass(slots=True)
@@ -74,9 +75,10 @@ def align(
     listed = _listed(Bridge(source, target), dictionaries, result, progress)
     translator = Translator(source, target, listed, _confirmed(source, target, confirmed))
     _add_contexts(translator, keys.values(), progress)
+    sure = _confirmed_wordings(source, target, confirmed, set(keys.values()), result.notes)
     for done, (term, key) in enumerate(keys.items()):
         progress("Translating", done, len(keys))
-        found = _proposals(target, translator.ranked(key) if key else [])
+        found = _proposals(target, translator.ranked(key) if key else [], sure[key])
         result.proposals[term] = sorted(found, key=lambda each: -each.score)[:top]
     if left := [quoted(term) for term, found in result.proposals.items() if not found]:
         result.notes.append(f"No translation was found for {counted(len(left), 'term')}: {some(left)}.")
@@ -112,6 +114,21 @@ def _confirmed(source: Side, target: Side, pairs: Iterable[tuple[str, str]]) -> 
     return sure
 
 
+def _confirmed_wordings(
+    source: Side, target: Side, pairs: Iterable[tuple[str, str]], keys: Collection[Key], notes: list[str]
+) -> dict[Key, list[Wording]]:
+    found, absent = defaultdict(list), []
+    for one, other in dict.fromkeys(pairs):
+        if (key := source.typed(one)) and key in keys:
+            if wording := target.wording(other):
+                found[key].append(wording)
+            else:
+                absent.append(quoted(other))
+    if absent:
+        notes.append(f"The target corpus lacks {counted(len(absent), 'confirmed term')}: {some(absent)}.")
+    return found
+
+
 def _add_contexts(translator: Translator, keys: Iterable[Key], progress: Progress) -> None:
     source = translator.source
     progress("Gathering contexts", 0, 0)
@@ -131,12 +148,16 @@ def _seed(ranking: Ranking) -> list[tuple[str, float]]:
     return [(word, strength) for word, strength in words if 2 * strength >= words[0][1]]
 
 
-def _proposals(target: Side, ranking: Ranking) -> Iterator[Proposal]:
+def _proposals(target: Side, ranking: Ranking, confirmed: Iterable[Wording]) -> Iterator[Proposal]:
     seen = set()
-    for other, (strength, method, evidence) in ranking:
+    for lemma, cited, times, forms in dict.fromkeys(confirmed):
+        seen.add(cited)
+        yield Proposal(cited, lemma, 1.0, "confirmed", times, forms)
+    for other, clue in ranking:
+        strength, method, evidence = _REWORDED if clue.method == "confirmed" else clue
         wordings = target.terms[other].wordings[:2] if other in target.terms else []
         for at, (lemma, cited, times, forms) in enumerate(wordings):
             share = _SECOND_WORDING * (times / wordings[0].times) ** 0.5 if at else 1
-            if cited not in seen and not (at and method == "confirmed"):
+            if cited not in seen:
                 seen.add(cited)
                 yield Proposal(cited, lemma, round(strength * share, 4), method, times, forms, evidence)

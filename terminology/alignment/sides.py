@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cache, reduce
+from functools import cache, cached_property, reduce
 from typing import NamedTuple
 
 from corpus.faults import Refused
@@ -124,6 +124,26 @@ class Side:
             self._by_verbs.get(self._with_verbs(inflected), ()),
         ]
         return next((key for key in options if key in self.terms), options[0])
+
+    def wording(self, phrase: str) -> Wording | None:
+        """How the corpus has a term with just these function words, whether or not a pattern found it."""
+        key, spelling = self.typed(phrase), _spelling(phrase)
+        if key not in self.terms:
+            times = self._content.count(f" {' '.join(key)} ") if key else 0
+            return Wording(phrase, phrase, times, (phrase,)) if times else None
+        wordings, links = self.terms[key].wordings, self._function_words(phrase)
+        exact = (each for each in wordings if spelling in map(_spelling, (each.lemma, *each.forms)))
+        alike = (each for each in wordings if len(key) == 1 or self._function_words(each.cited) == links)
+        return next(exact, None) or next(alike, None)
+
+    @cached_property
+    def _content(self) -> str:
+        return "\n".join(f" {' '.join(words)} " for words in self.sentences)
+
+    def _function_words(self, phrase: str) -> list[str]:
+        content, lower = self._words(phrase), folded(phrase)
+        words = (lower[start:end] for start, end in word_ranges(lower, self.profile))
+        return [word for word in words if word[0].isalpha() and word not in content]
 
     def vocabulary(self) -> set[str]:
         """Every word that `known` accepts, alone or after an elision."""

@@ -6,6 +6,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from corpus.faults import BadFile, Fault
+from corpus.formats.known.document_table import recognises_workbook
 from corpus.formats.source import Source
 from corpus.wording import quoted
 from language.codes import language_code
@@ -15,7 +16,7 @@ from terminology.alignment.scoring import Wanted, merged
 from terminology.entries import LEMMA_CHARACTERS
 from terminology.files.cells import barred, unbarred
 from terminology.files.reading import read_terms
-from terminology.files.rows import Row, header_of, read_rows
+from terminology.files.rows import NO_ROW, Row, header_of, read_rows
 from terminology.files.tbx import is_tbx
 
 COLUMNS = ("source", "target", "target_lemma", "rank", "score", "method", "frequency", "forms", "evidence")
@@ -40,10 +41,10 @@ class Pairs(NamedTuple):
 
 def read_source_terms(source: Source, language: str) -> list[str]:
     """A term a line, each once and as it is written. A term list in any of its formats serves too."""
-    is_bare = not (source.data.startswith(b"PK") or is_tbx(source) or source.suffix == ".csv")
+    is_bare = not (recognises_workbook(source) or is_tbx(source) or source.suffix == ".csv")
     lines = [line.strip() for line in source.content.split("\n")] if is_bare else []
     if any(lines) and not any("\t" in line for line in lines):
-        terms = [line for line in lines if line and not line.startswith("#")]
+        terms = [line for line in lines if line and not line.startswith(NO_ROW)]
     else:
         terms = [entry.lemma for entry in read_terms(source, language).entries]
     if not terms:
@@ -77,6 +78,16 @@ def read_pairs(source: Source) -> Pairs:
     if not found:
         source.refuse("It holds no pairs. Give a term and its translation on each line, with a tab between.")
     return Pairs(found, languages)
+
+
+def read_confirmed(source: Source, languages: tuple[str, str]) -> list[tuple[str, str]]:
+    """From the first language to the second, whichever way round the file's header has them."""
+    rows, named = read_pairs(source)
+    wanted = tuple(map(base_of, languages))
+    if named and set(named) != set(wanted):
+        source.refuse(f"Its header names the languages {' and '.join(named)}, not {' and '.join(wanted)}.")
+    pairs = [(row.source, row.targets[0]) for row in rows]
+    return pairs if named in (None, wanted) else [(other, one) for one, other in pairs]
 
 
 def read_reference(source: Source) -> list[Wanted]:

@@ -129,7 +129,7 @@ def confirmed_for(bilingual: BilingualList) -> Iterator[tuple[str, str]]:
     for other in with_lists(bilingual.project.bilingual_lists.order_by("pk")):
         languages = [base_of(each) for each in other.languages]
         for source, target in pairs_of(other) if set(languages) == set(wanted) else ():
-            yield (source.lemma, target.lemma) if languages == wanted else (target.lemma, source.lemma)
+            yield (source.lemma, target.citation) if languages == wanted else (target.lemma, source.citation)
 
 
 def term_json(entry: Entry) -> Json:

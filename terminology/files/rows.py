@@ -14,6 +14,8 @@ from terminology.files.cells import one_line
 MOST_ROWS = 1_000_000
 
 _ABOVE_THE_HEADER = 10
+# A comment, Excel's hint, and the fence around a list that was copied from a chat or a wiki.
+NO_ROW = ("#", "sep=", "```")
 # What keeps a spreadsheet from running a cell.
 _GUARD = re.compile(r"(^|;)'(?='*\s*[=+\-@＝＋－＠])")
 
@@ -51,7 +53,10 @@ def read_rows(source: Source) -> list[Row]:
     rows = (
         Row(place, [_words(cell, is_guarded=not is_workbook) for cell in cells]) for place, cells in found
     )
-    return [row for row in rows if any(row.cells) and not re.match(r"#|sep=", row.cells[0])]
+    kept = [row for row in rows if any(row.cells) and not row.cells[0].startswith(NO_ROW)]
+    if kept and len(kept[-1].cells) > 1 and kept[-1].cells[0].rstrip(":") in ("Total", "TOTAL"):
+        source.warn("The last row was read like any other. If it holds sums, delete it.", kept[-1].place)
+    return kept
 
 
 def _words(cell: object, *, is_guarded: bool) -> str:
@@ -61,11 +66,11 @@ def _words(cell: object, *, is_guarded: bool) -> str:
 
 def _delimiter(source: Source) -> str:
     lines = [line.strip(" ") for line in source.content[:100_000].split("\n")[:200]]
-    lines = [line for line in lines if line.strip() and not line.startswith(("#", "sep="))]
+    lines = [line for line in lines if line.strip() and not line.startswith(NO_ROW)]
     for each in "\t;,":
-        # A few terms have a comma in them.
-        if 2 * sum(each in line for line in lines) > len(lines) or (
-            each == "\t" and any(each in line.strip() for line in lines)
+        # A few terms have a comma or a tab in them. A tab in a line without this separator is one itself.
+        if 2 * sum(each in line for line in lines) > len(lines) and not any(
+            "\t" in line.strip() and each not in line for line in lines
         ):
             return each
     return "\t"

@@ -15,7 +15,7 @@ from terminology.alignment.proposals import MOST_PROPOSALS, TOP
 from terminology.extraction.choices import Choices
 from termsmith.commands.edges import json_option, may_refuse, print_json, progress_bar, say, with_database
 from termsmith.commands.tables import print_table
-from termsmith.commands.terminology import (
+from termsmith.commands.term_files import (
     FILE,
     PATH,
     extension_of,
@@ -76,9 +76,7 @@ def align(
         wanted = tables.read_source_terms(source, languages[0])
     for path in confirmed:
         with refusing(notes, path) as source:
-            rows, named = tables.read_pairs(source)
-        sure = [(row.source, row.targets[0]) for row in rows]
-        pairs += [(b, a) for a, b in sure] if named and named[0] == base_of(languages[1]) else sure
+            pairs += tables.read_confirmed(source, languages)
     try:
         opened = settled(list(_opened(dictionaries, languages, notes)), languages)
     except BadFile as bad:
@@ -141,6 +139,8 @@ def evaluate_alignment(alignment: Path, reference: Path, as_json: bool) -> None:
     if report["without_proposal"]:
         without = counted(report["without_proposal"], "reference term")
         say(f"warning: The alignment has no proposal for {without}. Each counts as missed.")
+        if sum(row.targets[0] in proposals for row in wanted) > len(wanted) - report["without_proposal"]:
+            say(f"warning: {reference} seems to run the other way. Its source terms must come first.")
     if as_json:
         print_json(report | {"warnings": broken})
         return

@@ -6,8 +6,10 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+from corpus.formats.source import Source
 from language.tagging import tagger_for
 from terminology.alignment import freedict
+from terminology.alignment.tables import read_source_terms
 from termsmith.cli import main
 from tests.terminology.hives import ENGLISH, FRENCH, GERMAN, GLOSSARY, dictd, install, table
 
@@ -159,3 +161,35 @@ def test_the_quicker_search_for_morphemes_gives_what_the_taggers_own_does(langua
         assert dict(tagger.analyze_forward(word)) == pytest.approx(
             dict(type(tagger).analyze_forward(tagger, word))
         )
+
+
+def test_only_the_confirmed_wording_counts_as_confirmed_whether_or_not_it_fits_a_pattern(align):
+    more = "\nLa production du miel baisse.\nOn laisse la ruche en plein soleil."
+    Path("fr.txt").write_text(FRENCH + more, encoding="utf-8")
+    pairs = {"honey production": "productions du miel", "open hive": "ruche en plein soleil"}
+    pairs |= {"wax frame": "cadre en cire", "orchard": "pommeraie"}
+    Path("sure.tsv").write_text("fr\ten\n" + table({b: a for a, b in pairs.items()}), encoding="utf-8")
+    found = align(pairs, "--dictionary glossary.txt --confirmed sure.tsv")
+    confirmed = [
+        row["target"] for term in pairs for row in found.get(term, []) if row["method"] == "confirmed"
+    ]
+    assert confirmed == ["production du miel", "ruche en plein soleil"]
+    assert [row["target"] for row in found["honey production"][:2]] == [confirmed[0], "production de miel"]
+    assert best(found, "wax frame") == ("cadre de cire", "dictionary")
+    assert "lacks 2 confirmed terms: “cadre en cire”" in found["said"]
+
+
+def test_pairs_of_other_languages_are_refused_and_a_reversed_reference_is_pointed_out(align):
+    Path("sure.tsv").write_text("de\tes\nhive\truche\n", encoding="utf-8")
+    assert "names the languages de and es" in align(["hive"], "--confirmed sure.tsv", status=1)["said"]
+    align(["hive"])
+    for pairs, is_reversed in (("ruche\thive", True), ("hive\truche\nbee\tabeille", False)):
+        Path("reference.tsv").write_text(pairs, encoding="utf-8")
+        said = CliRunner().invoke(main, ["evaluate-alignment", "out.tsv", "reference.tsv"]).stderr
+        assert ("seems to run the other way" in said) == is_reversed
+
+
+@pytest.mark.parametrize("fence", ["", "```"])
+def test_a_bare_list_of_terms_is_never_taken_for_a_table(fence):
+    terms = ["PK model", "rotor, two-bladed", "blade, twisted"]
+    assert read_source_terms(Source("terms.txt", "\n".join([fence, *terms, fence]).encode()), "en") == terms

@@ -14,7 +14,7 @@ from corpus.formats.source import Source
 from terminology.entries import KINDS, ORIGINS, VARIANT_TYPES, Entry, Variant
 from terminology.extraction.reading import read_sentences
 from terminology.files.cells import one_line
-from terminology.files.reading import read_synonyms, read_verdicts
+from terminology.files.reading import read_synonyms, read_terms, read_verdicts
 from terminology.files.writing import candidates_file, list_file
 from tests import needs
 from tests.terminology.tides import terms, usual
@@ -126,6 +126,27 @@ def test_a_ranked_list_is_read_however_it_was_saved(content):
 def test_a_file_that_is_no_list_is_refused(content, message):
     with pytest.raises(BadFile, match=rf"terms.tsv:1:\d+: .*{message}"):
         terms(content)
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+@pytest.mark.parametrize("stray", ",;\t")
+def test_another_separator_inside_a_term_does_not_change_how_a_table_is_read(separator, stray):
+    rows = [("term", "score"), ("rotor", "3"), (f'"tidal{stray}turbine"', "2"), ("grid", "1")]
+    found = terms("\n".join(separator.join(row) for row in rows), "terms.csv", is_ranked=True)
+    assert [each.lemma for each in found.entries] == ["rotor", one_line(f"tidal{stray}turbine"), "grid"]
+
+
+@pytest.mark.parametrize("content", ["rotor\ngrid", "term,score\nrotor,2\ngrid,1", "rotor\t2\ngrid\t1"])
+@pytest.mark.parametrize("fence", ["```", "```csv"])
+def test_a_code_fence_around_a_list_is_no_part_of_it(content, fence):
+    assert terms(f"{fence}\n{content}\n```\n").entries == terms(content).entries
+
+
+@pytest.mark.parametrize(("last", "is_doubted"), [("Total,3", True), ("total,3", False), ("tide,3", False)])
+def test_a_last_row_that_looks_like_a_sum_is_kept_with_a_warning(last, is_doubted):
+    source = Source("terms.csv", f"term,frequency\nrotor,2\ngrid,1\n{last}".encode())
+    assert len(read_terms(source, "en").entries) == 3
+    assert ["terms.csv:4" in str(each) for each in source.warnings] == [True] * is_doubted
 
 
 def test_verdicts_and_synonyms():

@@ -1,64 +1,32 @@
-"""Extracting candidates and scoring extractors, and checking and writing term lists."""
+"""Extracting candidates, and scoring extractors."""
 
-import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from corpus.faults import Refused
 from corpus.formats.finding import Files
 from corpus.progress import Progress
-from corpus.wording import counted, quoted, some
+from corpus.wording import counted
 from language.codes import DEFAULT_LANGUAGE, language_code
-from terminology.extraction.choices import RANKINGS, TAGGERS, Choices
-from termsmith.commands.edges import json_option, may_refuse, print_json, progress_bar, say, with_database
+from terminology.extraction.choices import RANKINGS, Choices
+from termsmith.commands.edges import json_option, may_refuse, print_json, progress_bar, say
 from termsmith.commands.tables import print_table
-from termsmith.home import data_folder
+from termsmith.commands.term_files import (
+    FILE,
+    PATH,
+    extension_of,
+    patterns_in,
+    patterns_option,
+    sentences_in,
+    tagger_option,
+    write_file,
+)
 
 if TYPE_CHECKING:
     from terminology.chunking.guiding import Guide
     from terminology.sentences import Sentence
-
-FILE = click.Path(path_type=Path, dir_okay=False, readable=False)
-PATH = click.Path(path_type=Path, readable=False)
-
-tagger_option = click.option(
-    "--tagger", type=click.Choice(TAGGERS), default=TAGGERS[0], help="By default the best that is installed."
-)
-patterns_option = click.option("--patterns", type=FILE, multiple=True, help="More patterns. Can be repeated.")
-
-
-def write_file(out: Path, parts: Iterable[bytes]) -> None:
-    """Written aside first, so that a refusal or a full disk leaves `out` as it was."""
-    try:
-        out.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".termsmith-", dir=out.parent) as folder:
-            with (draft := Path(folder, "draft")).open("wb") as stream:
-                stream.writelines(parts)
-            draft.replace(out)
-    except OSError as error:
-        raise Refused(f"{out} cannot be written: {error.strerror}.") from None
-
-
-def extension_of(out: Path, *allowed: str) -> str:
-    if (extension := out.suffix.lower()[1:]) not in allowed:
-        raise click.UsageError(
-            f"The name of {out} must end in {' or '.join(f'.{each}' for each in allowed)}."
-        )
-    return extension
-
-
-def sentences_in(
-    paths: Iterable[Path], language: str, notes: list[str], progress: Progress, *, skip_bad: bool = False
-) -> "list[Sentence]":
-    from terminology.extraction.reading import read_sentences
-
-    with Files() as files:
-        for path in paths:
-            files.add_path(path)
-        return read_sentences(files, language, notes, progress, skip_bad=skip_bad)
 
 
 def _guide(
@@ -75,18 +43,6 @@ def _guide(
     progress("Training the chunker", 0, 0)
     is_raw = any(each.words is None for each in corpus)
     return Guide(marked, corpus, chosen_tagger(choices.language, choices.tagger), is_raw=is_raw)
-
-
-def patterns_in(paths: Sequence[Path], language: str, notes: list[str]) -> list[tuple[str, str]]:
-    """Those named, after the user's standing ones in the data folder."""
-    from terminology.extraction.patterns import standing_patterns
-    from terminology.files.reading import refusing
-
-    found = []
-    for path in (*standing_patterns(data_folder(), language), *paths):
-        with refusing(notes, path) as source:
-            found.append((source.name, source.content))
-    return found
 
 
 @click.command()
@@ -220,81 +176,4 @@ def evaluate(
     click.echo(exhibits.method_line(figures))
 
 
-@click.command("check-list")
-@click.argument("terms", type=FILE, metavar="LIST")
-@click.argument("paths", nargs=-1, required=True, type=PATH, metavar="PATH...")
-@click.option("--language", type=language_code, required=True, metavar="L")
-@click.option(
-    "--output", type=FILE, metavar="OUT.tsv|.xlsx|.tbx", help="Write the list, filled from the corpus."
-)
-@click.option("--min-single", type=click.IntRange(1), default=10, show_default=True, metavar="N")
-@click.option("--min-multi", type=click.IntRange(1), default=5, show_default=True, metavar="N")
-@tagger_option
-@may_refuse
-def check_list(
-    terms: Path,
-    paths: tuple[Path, ...],
-    language: str,
-    output: Path | None,
-    min_single: int,
-    min_multi: int,
-    tagger: str,
-) -> None:
-    """Hold a term list against a corpus. Prints each broken rule, and exits with 1 if there is any."""
-    from terminology.extraction import pipeline
-    from terminology.files.reading import read_terms, refusing
-    from terminology.files.writing import CONTENT_TYPES, list_file
-    from terminology.filling import filled, overlaid
-    from terminology.occurrences import all_of
-    from terminology.rules import Limits, breaches
-    from terminology.sentences import tagged
-
-    extension, notes = output and extension_of(output, *CONTENT_TYPES), list[str]()
-    with refusing(notes, terms) as source:
-        given = read_terms(source, language)
-    choices = Choices(language, tagger=tagger, patterns=patterns_in((), language, notes))
-    with progress_bar() as progress:
-        sentences = sentences_in(paths, language, notes, progress)
-        texts = list(tagged(sentences, pipeline.tagger_if_needed(sentences, choices)))
-        result = pipeline.extract(texts, choices, None, progress, len(texts))
-        found = filled(given.entries, all_of(texts), result.with_keys, language)
-    entries = [overlaid(*pair) for pair in zip(given.entries, found, strict=True)]
-    say(*(f"warning: {note}" for note in notes))
-    if output and extension:
-        write_file(output, list_file(entries, language, given.name, extension))
-    limits = Limits(min_single, min_multi)
-    broken = [
-        (entry.lemma, *each)
-        for entry, own in zip(entries, found, strict=True)
-        for each in breaches(entry, own, limits)
-    ]
-    for line in broken:
-        click.echo("\t".join(line))
-    if broken:
-        raise Refused(
-            f"Of {counted(len(entries), 'term')}, {len({line[0] for line in broken}):,} break a rule."
-        )
-    say(f"All {counted(len(entries), 'term')} keep the rules.")
-
-
-@click.command("export-list")
-@click.argument("project")
-@click.argument("name")
-@click.argument("out", type=FILE, metavar="OUT.tsv|.xlsx|.tbx")
-@with_database
-def export_list(project: str, name: str, out: Path) -> None:
-    """Write one of a project's term lists."""
-    from corpus.projects import find_project
-    from terminology.files.writing import CONTENT_TYPES, list_file
-    from terminology.lists.keeping import entries_of
-
-    extension, lists = extension_of(out, *CONTENT_TYPES), find_project(project).term_lists.order_by("name")
-    if (term_list := lists.filter(name=name).first()) is None:
-        known = some([each.name for each in lists], 20) or "none"
-        raise Refused(f"The project {project} has no term list {quoted(name)}. It has: {known}.")
-    entries = entries_of(term_list)
-    write_file(out, list_file(entries, term_list.extraction.language, name, extension))
-    say(f"Wrote {counted(len(entries), 'term')} to {out}.")
-
-
-COMMANDS = [extract, evaluate, check_list, export_list]
+COMMANDS = [extract, evaluate]

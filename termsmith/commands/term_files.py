@@ -1,0 +1,68 @@
+"""What the commands on terminology share: their options, and reading and writing their files."""
+
+import tempfile
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from corpus.faults import Refused
+from corpus.formats.finding import Files
+from corpus.progress import Progress
+from terminology.extraction.choices import TAGGERS
+from termsmith.home import data_folder
+
+if TYPE_CHECKING:
+    from terminology.sentences import Sentence
+
+FILE = click.Path(path_type=Path, dir_okay=False, readable=False)
+PATH = click.Path(path_type=Path, readable=False)
+
+tagger_option = click.option(
+    "--tagger", type=click.Choice(TAGGERS), default=TAGGERS[0], help="By default the best that is installed."
+)
+patterns_option = click.option("--patterns", type=FILE, multiple=True, help="More patterns. Can be repeated.")
+
+
+def write_file(out: Path, parts: Iterable[bytes]) -> None:
+    """Written aside first, so that a refusal or a full disk leaves `out` as it was."""
+    try:
+        out.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".termsmith-", dir=out.parent) as folder:
+            with (draft := Path(folder, "draft")).open("wb") as stream:
+                stream.writelines(parts)
+            draft.replace(out)
+    except OSError as error:
+        raise Refused(f"{out} cannot be written: {error.strerror}.") from None
+
+
+def extension_of(out: Path, *allowed: str) -> str:
+    if (extension := out.suffix.lower()[1:]) not in allowed:
+        raise click.UsageError(
+            f"The name of {out} must end in {' or '.join(f'.{each}' for each in allowed)}."
+        )
+    return extension
+
+
+def sentences_in(
+    paths: Iterable[Path], language: str, notes: list[str], progress: Progress, *, skip_bad: bool = False
+) -> "list[Sentence]":
+    from terminology.extraction.reading import read_sentences
+
+    with Files() as files:
+        for path in paths:
+            files.add_path(path)
+        return read_sentences(files, language, notes, progress, skip_bad=skip_bad)
+
+
+def patterns_in(paths: Sequence[Path], language: str, notes: list[str]) -> list[tuple[str, str]]:
+    """Those named, after the user's standing ones in the data folder."""
+    from terminology.extraction.patterns import standing_patterns
+    from terminology.files.reading import refusing
+
+    found = []
+    for path in (*standing_patterns(data_folder(), language), *paths):
+        with refusing(notes, path) as source:
+            found.append((source.name, source.content))
+    return found
