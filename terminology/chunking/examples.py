@@ -9,9 +9,10 @@ from corpus.formats.reading import read_files
 from corpus.formats.record import GOLD
 from corpus.progress import Progress, silently
 from corpus.text import Mark, Range, Text
-from language.profiles import base_of
+from language.profiles import base_of, profile_of
 from language.tagging import Tagger
 from terminology.crf import Stretch, stretch_over
+from terminology.extraction.pipeline import other_language, sample_of
 from terminology.sentences import Sentence, tagged
 
 
@@ -41,6 +42,9 @@ def read_marked(
             found += marked_in(name, record.text, done.get(GOLD) or max(done.values(), key=len, default=[]))
     if not found:
         raise Refused(f"The annotated texts have no terms in the language {language}.")
+    if other := other_language(sample_of([each.sentence for each in found]), language):
+        names = f"{profile_of(other).name}, not in {profile_of(language).name}"
+        raise Refused(f"The annotated texts seem to be in {names}.")
     return found
 
 

@@ -81,23 +81,28 @@ def chosen_tagger(language: str, choice: str = "best") -> Tagger:
 
 def tagger_if_needed(sentences: Sequence[Sentence], choices: Choices) -> Tagger | None:
     """After a look at whether the texts are in the language at all, which takes no tagger."""
-    check_language(
-        [each.text for each in sentences[:: len(sentences) // _SAMPLED_SENTENCES + 1]], choices.language
-    )
+    check_language(sample_of(sentences), choices.language)
     is_needed = any(each.words is None for each in sentences)
     return chosen_tagger(choices.language, choices.tagger) if is_needed else None
 
 
+def sample_of(sentences: Sequence[Sentence]) -> list[str]:
+    return [each.text for each in sentences[:: len(sentences) // _SAMPLED_SENTENCES + 1]]
+
+
 def check_language(sample: Iterable[str], language: str) -> None:
+    if other := other_language(sample, language):
+        names = f"{profile_of(other).name}, not in {profile_of(language).name}"
+        raise Refused(f"These texts seem to be in {names}. Choose the language {other}.")
+
+
+def other_language(sample: Iterable[str], language: str) -> str:
+    """The one that the texts are clearly in instead, if any."""
     profile, words = profile_of(language), Counter[str]()
     for text in sample:
         words[language_of(text, profile.code)] += count_tokens(text)
     other = max(words.keys() - {"", profile.code}, key=words.__getitem__, default="")
-    if other and words[other] > 4 * words[profile.code] and 3 * words[other] > words[""]:
-        name = profile_of(other).name
-        raise Refused(
-            f"These texts seem to be in {name}, not in {profile.name}. Choose the language {other}."
-        )
+    return other if words[other] > 4 * words[profile.code] and 3 * words[other] > words[""] else ""
 
 
 def general_corpus(sentences: Sequence[Sentence], choices: Choices) -> General:

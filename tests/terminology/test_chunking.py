@@ -94,6 +94,10 @@ def test_the_command_ranks_an_unseen_term_by_what_annotated_texts_teach(extract,
         (rdtec("t", "A [rotor|tech] turns."), "have 1 term. A chunker needs at least 50"),
         (rdtec("t", "A rotor turns."), "have no terms in the language en"),
         (rdtec("t", "A [rotor|tech] turns.").replace("</term>", ""), "taught.xml:"),
+        (
+            rdtec("t", "Le [rotor|tech] est dans la nacelle, et il tourne avec les pales."),
+            "seem to be in French",
+        ),
     ],
 )
 def test_annotated_texts_that_cannot_teach_are_refused(extract, tmp_path, taught, message):
