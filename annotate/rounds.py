@@ -40,6 +40,13 @@ def round_named(project: Project, name: str, notes: list[str]) -> Round:
     return found
 
 
+def check_round_named(project: Project, name: str) -> None:
+    """Refuses what `round_named` would, before some long work."""
+    _check_name(name)
+    if found := project.rounds.filter(name=name).first():
+        require_open(found)
+
+
 def new_round(project: Project, name: str, **fields: Any) -> Round:
     """To be called with the project locked."""
     _check_name(name)

@@ -7,7 +7,6 @@ from typing import Any
 from django.db import transaction
 
 from accounts.models import User
-from annotate.models import MAIN_ROUND
 from corpus.database import batches
 from corpus.faults import Place, Refused
 from corpus.formats.reading import Reading
@@ -31,7 +30,7 @@ _AT_ONCE = 100
 
 @transaction.atomic
 def add_pages(
-    crawl: Crawl, by: User | None, round_name: str = MAIN_ROUND, progress: Progress = silently
+    crawl: Crawl, by: User | None, round_name: str | None = None, progress: Progress = silently
 ) -> Result:
     """A page that an earlier crawl has added stays as the project has it, since it may be annotated."""
     project = crawl.project
@@ -40,15 +39,14 @@ def add_pages(
     require_reviewable(crawl)
     ids = list(crawl.pages.filter(state=State.KEPT).order_by("pk").values_list("pk", flat=True))
     result, new = Result(), 0
+    options = Options(crawl.plan.round_name if round_name is None else round_name)
     for number, some in enumerate(batches(ids, _AT_ONCE)):
         progress("Adding the pages", number * _AT_ONCE, len(ids))
         records = {record.name: record for record in _records(crawl, some)}
         for name in project.documents.filter(name__in=list(records)).values_list("name", flat=True):
             del records[name]
         if records:
-            stored = import_reading(
-                project.slug, Reading(len(records), records), Options(round_name), author=by
-            )
+            stored = import_reading(project.slug, Reading(len(records), records), options, author=by)
             result.notes += stored.notes
         new += len(records)
         crawl.pages.filter(pk__in=some).update(state=State.ADDED, string="", blocks=[])

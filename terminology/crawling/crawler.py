@@ -13,6 +13,7 @@ from django.utils import timezone
 from corpus.database import batches
 from corpus.faults import Refused
 from corpus.formats.limits import megabytes
+from corpus.models import Project
 from corpus.progress import Progress, silently
 from corpus.wording import counted
 from terminology.crawling import frontier
@@ -61,7 +62,9 @@ class _Crawler:
         while crawl.is_running:
             self.progress(f"Kept {counted(crawl.kept, 'page')}. Fetched", crawl.fetched, crawl.page_limit)
             now = timezone.now()
-            if any(crawl.widened_at < number <= crawl.kept for number in _WIDEN_AT):
+            if Project.objects.filter(pk=crawl.project_id, archived__isnull=False).exists():
+                self._end("The project was archived.", Crawl.State.STOPPED)
+            elif any(crawl.widened_at < number <= crawl.kept for number in _WIDEN_AT):
                 self._widen()
             elif limit := self._limit_reached(now):
                 self._end(limit)

@@ -56,9 +56,10 @@ def start_crawl(project: Project, plan: Plan, owner: User | None) -> Crawl:
 
 
 @transaction.atomic
-def resume_crawl(crawl: Crawl, owner: User | None, more_pages: int | None = None) -> None:
+def resume_crawl(crawl: Crawl, owner: User | None, more_pages: int | None = None, **changes: object) -> None:
     """The time starts afresh, and a limit that was reached is raised by what it first allowed."""
     _lock(crawl)
+    crawl.asked |= changes
     plan = crawl.plan
     if crawl.state == Crawl.State.FINISHED:
         raise Refused(f"Crawl {crawl.pk} has no link left to follow. Start another, with more addresses.")

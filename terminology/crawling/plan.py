@@ -45,6 +45,9 @@ class Plan:
     same_sites: bool = False
     # In the order in which links were found: what the focused order is measured against.
     breadth_first: bool = False
+    # Whether a command that runs it holds the kept pages for review, and the round that they join.
+    review: bool = True
+    round_name: str = "main"
 
     def check(self, reach: Reach) -> None:
         if not self.seeds:

@@ -23,9 +23,7 @@ def crawl_slice(job: Job, progress: Progress) -> dict[str, Any]:
     crawl = ours.first()
     if crawl is None or crawl.owner is None:
         return {}
-    if crawl.project.archived:
-        stop_crawl(crawl, "The project was archived.")
-    elif not crawl.owner.is_active or Role.ADMIN not in roles_of(crawl.owner, crawl.project):
+    if not crawl.owner.is_active or Role.ADMIN not in roles_of(crawl.owner, crawl.project):
         stop_crawl(crawl, f"{crawl.owner.username} is no longer an admin of the project.")
     # Hundreds of slices would bury the other jobs in their list.
     jobs_of(crawl).filter(state=Job.State.DONE).delete()

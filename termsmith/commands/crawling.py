@@ -2,6 +2,7 @@
 
 import signal
 from collections.abc import Callable
+from math import isnan
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -22,9 +23,20 @@ _ID = click.IntRange(1, 2**63 - 1)
 _SHOWN_FAILURES = 10
 
 
+class _Seconds(click.FloatRange):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if isnan(seconds := super().convert(value, param, ctx)):
+            self.fail(f"{value} is not a number.", param, ctx)
+        return seconds
+
+
+def _is_given(name: str) -> bool:
+    return click.get_current_context().get_parameter_source(name) != ParameterSource.DEFAULT
+
+
 def _limit(name: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
     least, most = RANGES[name]
-    kind = click.FloatRange(0, most) if name == "delay" else click.IntRange(int(least), int(most))
+    kind = _Seconds(0, most) if name == "delay" else click.IntRange(int(least), int(most))
     flag, default = f"--{name.replace('_', '-')}", getattr(DEFAULTS, name)
     return click.option(flag, type=kind, default=default, show_default=True, metavar="N", help=HELP[name])
 
@@ -50,7 +62,7 @@ def _limit(name: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
 )
 @round_option
 @with_database
-def crawl(project: str, review: bool, resume: int | None, round_name: str, **asked: Any) -> None:
+def crawl(project: str, resume: int | None, **asked: Any) -> None:
     """Collect pages on a topic from the web, and add those that are kept to the project."""
     from exchange.collecting import add_pages
     from terminology.crawling.crawler import run_crawl
@@ -74,20 +86,21 @@ def crawl(project: str, review: bool, resume: int | None, round_name: str, **ask
     if not row.kept:
         raise Refused(f"No page was kept. To see why: termsmith crawls {slug} {row.pk}")
     # Somebody who stops it from the browser does not want its pages added unseen.
-    if review or row.state in (Crawl.State.RUNNING, Crawl.State.STOPPED):
+    if row.plan.review or row.state in (Crawl.State.RUNNING, Crawl.State.STOPPED):
         say(
             f"List the pages with: termsmith crawls {slug} {row.pk}",
             f"Add them with: termsmith add-crawl {slug} {row.pk}",
         )
     elif row.pages.filter(state="kept").exists():
         with progress_bar() as progress:
-            result = add_pages(row, None, round_name, progress)
+            result = add_pages(row, None, progress=progress)
         say(*result.lines())
 
 
 def _started(project: str, asked: dict[str, Any]) -> "Crawl":
     from django.db import transaction
 
+    from annotate.rounds import check_round_named
     from annotate.setup import locked_project
     from corpus.projects import language_of
     from terminology.crawling.crawls import start_crawl
@@ -98,22 +111,26 @@ def _started(project: str, asked: dict[str, Any]) -> "Crawl":
     asked |= _lists(asked["seeds"], asked["urls"], asked["language"])
     notes: list[str] = []
     with transaction.atomic():
-        row = start_crawl(locked_project(project, notes, asked["language"]), Plan(**asked), None)
+        found = locked_project(project, notes, asked["language"])
+        check_round_named(found, asked["round_name"])
+        row = start_crawl(found, Plan(**asked), None)
     say(*notes, f"Started crawl {row.pk}. Ctrl-C stops it.")
     return row
 
 
 def _resumed(project: str, crawl_id: int, asked: dict[str, Any]) -> "Crawl":
+    from annotate.rounds import check_round_named
     from terminology.crawling.crawls import resume_crawl
 
-    context = click.get_current_context()
-    given = {name for name in asked if context.get_parameter_source(name) != ParameterSource.DEFAULT}
-    if others := sorted(given - {"max_pages"}):
+    given = {name: value for name, value in asked.items() if _is_given(name)}
+    more_pages = given.pop("max_pages", None)
+    if others := sorted(given.keys() - {"review", "round_name"}):
         raise click.UsageError(
             f"A resumed crawl keeps its settings, so --{others[0].replace('_', '-')} has no place."
         )
     row = _found(project, crawl_id)
-    resume_crawl(row, None, asked["max_pages"] if given else None)
+    check_round_named(row.project, given.get("round_name", row.plan.round_name))
+    resume_crawl(row, None, more_pages, **given)
     return row
 
 
@@ -184,9 +201,9 @@ def crawls(project: str, crawl_id: int | None, as_json: bool) -> None:
 @click.argument("project")
 @click.argument("crawl_id", metavar="CRAWL", type=_ID)
 @click.option("--leave-out", type=_ID, multiple=True, metavar="PAGE", help="A page's number. Repeatable.")
-@round_option
+@click.option("--round", "round_name", metavar="R", help="The round. [default: the crawl's]")
 @with_database
-def add_crawl(project: str, crawl_id: int, leave_out: tuple[int, ...], round_name: str) -> None:
+def add_crawl(project: str, crawl_id: int, leave_out: tuple[int, ...], round_name: str | None) -> None:
     """Add a crawl's kept pages to the project, after review."""
     from django.db import transaction
 

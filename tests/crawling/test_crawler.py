@@ -239,3 +239,18 @@ def test_a_page_takes_as_many_queries_with_few_links_as_with_many(team, site, dj
     with django_assert_max_num_queries(45):
         run_crawl(crawl.pk, ANYWHERE)
     assert crawl.pages.count() == 301
+
+
+@pytest.mark.parametrize("kind", ["plain", "html"])
+@pytest.mark.parametrize(
+    ("charset", "words"),
+    [
+        ("iso-8859-13", "Vēja turbīna griežas ātri."),
+        ("koi8-r", "Ветер вращает турбину."),
+        ("utf-8", "Vēja turbīna."),
+    ],
+)
+def test_a_page_is_read_in_the_encoding_that_its_server_names(team, site, kind, charset, words):
+    headers = {"Content-Type": f"text/{kind}; charset={charset}"}
+    site.replies["/"] = Reply(" ".join([*prose(WIND, 1), words]).encode(charset), headers=headers)
+    assert words in crawled(team.project, site).pages.get().string

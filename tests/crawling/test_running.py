@@ -17,6 +17,7 @@ from terminology.crawling.crawler import run_crawl
 from terminology.crawling.crawls import reach_of
 from terminology.crawling.upkeep import continue_crawls, stop_crawl
 from terminology.models import Crawl, CrawledHost
+from tests.administration.stored import command
 from tests.api.calling import Caller
 from tests.crawling.web import BAKING, SEEDS, WIND, article, crawled, started, states
 from tests.installation import Installation
@@ -148,6 +149,30 @@ def test_the_command_adds_the_kept_pages_or_holds_them_for_review(installation, 
     ]
     assert len(held) == 2
     assert "1 new document" in installation.run("add-crawl", "wind", "1", "--leave-out", held[0]).stderr
+
+
+def test_a_crawl_remembers_its_review_and_its_round_which_is_checked_first(team, site, tmp_path):
+    site.replies = {f"/{n}": article(WIND, n, [f"/{n + 1}"]) for n in range(4)}
+    (tmp_path / "seeds").write_text("\n".join(SEEDS))
+    (tmp_path / "urls").write_text(f"{site.url}/0")
+    start = ["crawl", "study", "--seeds", tmp_path / "seeds", "--urls", tmp_path / "urls", "--delay"]
+    assert "not a number" in command(*start, "nan", status=2).stderr
+    team.project.rounds.update(closed=timezone.now())
+    assert "is closed" in command(*start, "0", status=1).stderr
+    assert site.requests == []
+    command(*start, "0", "--max-pages", "1", "--review", "--round", "web")
+    number = Crawl.objects.get().pk
+    command("crawl", "study", "--resume", number)
+    assert not team.project.documents.exists()
+    command("add-crawl", "study", number)
+    assert team.project.rounds.get(name="web").entries.count() == 2
+
+
+def test_archiving_stops_the_crawl_of_a_command(team, site):
+    crawl = started(team.project, site)
+    set_archived(team.project, True, None)
+    run_crawl(crawl.pk, reach_of(None))
+    assert (Crawl.objects.get().reason, site.requests) == ("The project was archived.", [])
 
 
 def test_the_command_line_the_pages_and_the_sweep_load_none_of_its_libraries(tmp_path):

@@ -82,7 +82,7 @@ def read(source: Source, language: str) -> list[Record]:
 
 def parsed(source: Source, charset: str = "") -> HtmlElement:
     """`charset` is what a server said of it."""
-    content = _CONTROL_REFERENCE.sub(" ", FORBIDDEN.sub(" ", _decoded(source, charset))).strip()
+    content = _CONTROL_REFERENCE.sub(" ", FORBIDDEN.sub(" ", decoded(source, charset))).strip()
     # Old pages leave hundreds of tags open. Without `huge_tree`, the parser drops what follows the 256th.
     parser = HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     try:
@@ -94,7 +94,7 @@ def parsed(source: Source, charset: str = "") -> HtmlElement:
     return page
 
 
-def _decoded(source: Source, charset: str) -> str:
+def decoded(source: Source, charset: str) -> str:
     """Many a page names an old encoding and is UTF-8, and valid UTF-8 is hardly ever anything else."""
     declared = _CHARSET.search(source.data, 0, 20_000)
     charset = (charset or (declared[1].decode() if declared else "")).lower()
