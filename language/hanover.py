@@ -1,8 +1,10 @@
 """English and German, by the Hanover Tagger."""
 
-from collections.abc import Iterable, Iterator
+from array import array
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from importlib.resources import files
+from itertools import chain
 
 from HanTa.HanoverTagger import HanoverTagger
 
@@ -26,7 +28,7 @@ class Hanover:
         # By its whole path, or it would unpickle a file of that name in the current folder.
         self._tagger = HanoverTagger(str(files("HanTa") / model))
         # It analyses a word anew each time that it meets it, unless the word was in its training data.
-        self._tagger.analyze_forward = lru_cache(_CACHED)(Morphemes(self._tagger).tags_of)
+        self._tagger.analyze_forward = _remembering(Morphemes(self._tagger))
         self._analysis = lru_cache(_CACHED)(self._analysed)
         self._shown = lru_cache(_CACHED)(self._as_shown)
 
@@ -86,6 +88,20 @@ class Hanover:
             if 100 * frequency(option, code) > frequency(form, code):
                 return option
         return form if frequency(form, code) else next(iter(self.profile.rewritten("unknown", form)), form)
+
+
+def _remembering(morphemes: Morphemes) -> Callable[[str], list[tuple[int, float]]]:
+    """In an array, a word's tags take a quarter of the room."""
+
+    @lru_cache(_CACHED)
+    def packed(word: str) -> "array[float]":
+        return array("d", list(chain.from_iterable(morphemes.tags_of(word))))
+
+    def tags_of(word: str) -> list[tuple[int, float]]:
+        numbers = packed(word)
+        return list(zip(map(int, numbers[::2]), numbers[1::2], strict=True))
+
+    return tags_of
 
 
 def _as_german_noun(lemma: str, form: str) -> str:

@@ -1,5 +1,6 @@
 """Tokens, tags and lemmas behind one interface, from the best library that is installed."""
 
+import gc
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -46,6 +47,12 @@ class Tagger:
 def tagger_for(language: str, choice: str = "best") -> Tagger:
     """`choice` can also be "spacy", "no-spacy" or "function-words"."""
     return _tagger(profile_of(language), choice)
+
+
+def forget_taggers() -> None:
+    """Frees their models, and what they remember of each word."""
+    _tagger.cache_clear()
+    gc.collect()
 
 
 @cache

@@ -4,6 +4,7 @@ import hashlib
 import pickle
 from collections.abc import Iterator, Sequence
 
+from corpus import spooling
 from corpus.formats.record import Record
 from corpus.spooling import Spool
 from corpus.text import Range
@@ -26,6 +27,9 @@ class Tagging:
         from language.tagging import Unavailable, tagger_for
 
         blocks = [record.text.words(block) for block in record.text.blocks]
+        key = hashlib.sha256(repr([record.language, blocks]).encode()).hexdigest()[:32]
+        if key in self._known:
+            return list(pickle.loads(self._known[key]))
         try:
             tagger = tagger_for(record.language)
         except Unavailable as missing:
@@ -33,10 +37,15 @@ class Tagging:
             return [[] for _ in blocks]
         self.taggers.add(f"{tagger.name} for {tagger.profile.name}")
         self.notes |= dict.fromkeys(tagger.notes)
-        key = hashlib.sha256(repr([record.language, blocks]).encode()).hexdigest()[:32]
-        if key not in self._known:
-            self._known[key] = pickle.dumps(list(tagger.tag(blocks)))
-        return list(pickle.loads(self._known[key]))
+        self._known[key] = pickle.dumps(words := list(tagger.tag(blocks)))
+        return words
+
+    def make_room(self) -> None:
+        """Once every text is tagged. After a small corpus, the taggers stay for the next."""
+        from language.tagging import forget_taggers
+
+        if len(self._known) > spooling.IN_MEMORY:
+            forget_taggers()
 
 
 def lemmas_and_tags(block: str, tokens: Sequence[Range], words: Sequence[Word]) -> Iterator[tuple[str, str]]:

@@ -43,6 +43,8 @@ def _files(contents: Contents) -> Iterator[File]:
         works = gold if side == GOLD else contents.latest_work(side)
         yield from texts.xml(GOLD if side == GOLD else f"annotation_files/{folder}", works)
         yield f"vertical_files/{folder}.vert", texts.vertical(works)
+        if side == GOLD:
+            texts.tagging.make_room()
     for round in contents.rounds:
         folder = rounds.take(round.name)
         yield from agreements[round.name].files(f"agreement/{folder}")
@@ -53,16 +55,7 @@ def _files(contents: Contents) -> Iterator[File]:
     for split in SPLITS if edition.splits else ():
         names = (name for name in sorted(contents.documents) if edition.split_of(name) == split)
         yield f"splits/{split}.txt", "".join(f"{name}\n" for name in names).encode()
-    lists = FileNames()
-    for each in contents.term_lists:
-        path = f"{TERM_LISTS}/{lists.take(each.name)}"
-        for extension in ("tsv", "tbx"):
-            yield f"{path}.{extension}", list_file(each.terms, each.language, each.name, extension)
-    bilingual = FileNames()
-    for both in contents.bilingual_lists:
-        path = f"{TERM_LISTS}/bilingual/{bilingual.take(both.name)}"
-        for extension in ("tsv", "tbx"):
-            yield f"{path}.{extension}", pairs_file(both.pairs, both.languages, both.name, extension)
+    yield from list_files(contents, "tsv", "tbx")
     yield "vocabulary.csv", csv_parts(listings.vocabulary(contents))
     yield "decisions.csv", csv_parts(listings.decisions(contents, unanswered=False))
     yield "undecided.csv", csv_parts(listings.decisions(contents, unanswered=True))
@@ -75,12 +68,26 @@ def _files(contents: Contents) -> Iterator[File]:
     yield DATASHEET, datasheet(contents, agreements, texts.losses(), texts.about_tags()).encode()
 
 
+def list_files(contents: Contents, *extensions: str) -> Iterator[File]:
+    lists = FileNames()
+    for each in contents.term_lists:
+        path = f"{TERM_LISTS}/{lists.take(each.name)}"
+        for extension in extensions:
+            yield f"{path}.{extension}", list_file(each.terms, each.language, each.name, extension)
+    bilingual = FileNames()
+    for both in contents.bilingual_lists:
+        path = f"{TERM_LISTS}/bilingual/{bilingual.take(both.name)}"
+        for extension in extensions:
+            yield f"{path}.{extension}", pairs_file(both.pairs, both.languages, both.name, extension)
+
+
 class _Texts:
     """Writes documents with terms, and remembers what the formats could not hold."""
 
     def __init__(self, contents: Contents) -> None:
         self._documents = contents.documents
         self._xml, self._vertical = Output(), Output()
+        self.tagging = self._vertical.tagging
 
     def xml(self, folder: str, works: Mapping[str, Annotation]) -> Iterator[File]:
         nested = LazyMapping(works, lambda name: self._without_crossing(name, works[name]))
@@ -96,7 +103,7 @@ class _Texts:
         return [f"{note} The files in data/ have it all." for note in notes]
 
     def about_tags(self) -> str:
-        tagging = self._vertical.tagging
+        tagging = self.tagging
         by = f"Lemmas and tags are by {', '.join(sorted(tagging.taggers))}, and nobody has checked them."
         return " ".join([*([by] if tagging.taggers else []), *tagging.notes])
 

@@ -1,24 +1,28 @@
 """Making a release."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
+from unicodedata import normalize
 
 from django.db import transaction
 
 from annotate.rounds import find_round
 from corpus.access import Access
 from corpus.audit import Kind, record
+from corpus.faults import Refused
 from corpus.formats.output import File
 from corpus.models import Project
 from corpus.progress import Progress, silently
 from corpus.projects import lock_to_change
+from corpus.wording import some
 from exchange.models import Release
-from exchange.releases.archive import fingerprint
+from exchange.releases.archive import digest_of, fingerprint, opened
 from exchange.releases.contents import Contents
 from exchange.releases.edition import Edition
 from exchange.releases.encoding import data_files
 from exchange.releases.gathering import gather
-from exchange.releases.layout import release_files
-from exchange.releases.shelf import packed, releases_of, same_release, shelve
+from exchange.releases.layout import list_files, release_files
+from exchange.releases.shelf import open_stored, packed, releases_of, same_release, shelve
 
 
 def make_release(
@@ -35,6 +39,7 @@ def make_release(
     contents, notes = gather(rounds, edition, viewer)
     mark = fingerprint(data_files(contents))
     if release := same_release(project, edition.version, mark):
+        _require_same_lists(release, contents)
         return release, [*notes, f"Release {release.version} was made before, and is the same."]
     notes += _warnings(project, contents)
     with packed(_files(contents, progress)) as archive, transaction.atomic():
@@ -47,6 +52,20 @@ def make_release(
             words = f"Made release {release.version} from round {names}. SHA-256: {release.sha256}"
             record(project, release.author, Kind.RELEASES, release.version, words)
         return release, notes
+
+
+def _require_same_lists(release: Release, contents: Contents) -> None:
+    """The fingerprint leaves the lists out, since a project that was imported from a release has none."""
+    digests = {normalize("NFC", path): digest_of(parts) for path, parts in list_files(contents, "tsv")}
+    if not digests:
+        return
+    with opened(release.version, partial(open_stored, release)) as archive:
+        changed = [path for path, digest in digests.items() if archive.checksums.get(path) != digest]
+    if changed:
+        raise Refused(
+            f"{release.project.slug} has a release {release.version} already, and these lists are new or "
+            f"have changed since: {some(changed)}. A release never changes, so give this one another version."
+        )
 
 
 def _files(contents: Contents, progress: Progress) -> Iterator[File]:

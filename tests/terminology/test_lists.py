@@ -2,6 +2,7 @@
 
 import zipfile
 from dataclasses import replace
+from functools import partial
 from uuid import uuid4
 
 import pytest
@@ -249,6 +250,22 @@ def test_lists_join_a_release_unless_they_are_kept_out(team, tides):
         names = sorted(name for name in archive.namelist() if "term_lists/" in name)
         assert [name.rpartition("/")[2] for name in names] == ["Tides.tbx", "Tides.tsv"]
         assert [(each.lemma, each.note) for each in terms(archive.read(names[1])).entries] == [("rotor", "")]
+
+
+@pytest.mark.parametrize("change", ["a term", "a list", "a pair"])
+def test_a_version_is_not_given_again_once_its_lists_have_changed(team, tides, change):
+    team.finished("ann", "d", "A [rotor|tech].")
+    add(tides, "rotor")
+    again = partial(make_release, team.project, ["main"], Edition("1"))
+    assert again()[0] == again()[0]
+    if change == "a pair":
+        both = team.project.bilingual_lists.create(name="Both", source=tides, target=tides)
+        targets, ada = [Entry("rotor").to_json()], team.access("ada").user
+        both.decisions.create(uid=uuid4(), key="rotor", state="paired", targets=targets, author=ada)
+    else:
+        add(tides if change == "a term" else keeping.create_list(tides.extraction, "More"), "cable")
+    with pytest.raises(Refused, match=r"new or have changed since: term_lists/\S+\.tsv\. "):
+        again()
 
 
 def test_pages_take_as_many_queries_for_many_terms_as_for_one(tides, client, django_assert_num_queries):
