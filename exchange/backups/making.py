@@ -18,10 +18,10 @@ from corpus.database import snapshot
 from corpus.faults import Refused
 from corpus.progress import Progress, silently
 from corpus.wording import counted, some
-from exchange.backups import archive, databases, rows
+from exchange.backups import archive, databases, replacing, rows
 from exchange.backups.archive import FILES, Manifest, Table
 from exchange.backups.files import stored_names
-from exchange.backups.schema import LEFT_OUT, Schema, Tables, holding_work
+from exchange.backups.schema import LEFT_OUT, Schema, Tables
 
 DRAFT_SUFFIX = ".part"
 
@@ -41,7 +41,7 @@ class Made:
 
     @property
     def is_empty(self) -> bool:
-        return not any(self.manifest.tables[label].rows for label in holding_work(self.manifest.tables))
+        return replacing.is_empty(self.manifest)
 
 
 class _FileVanished(Exception):
@@ -64,11 +64,8 @@ def save_backup(out: Path, progress: Progress = silently) -> Made:
             with os.fdopen(handle, "w+b") as stream:
                 made = write_backup(stream, progress)
                 os.fsync(handle)
-            if made.is_empty and target.exists():
-                raise Refused(
-                    f"This installation has no data, so {out} was left as it is. "
-                    "Check TERMSMITH_HOME and TERMSMITH_DATABASE_URL."
-                )
+            if target.exists():
+                replacing.check_replacing(out, made.manifest)
             Path(draft).replace(target)
         finally:
             Path(draft).unlink(missing_ok=True)

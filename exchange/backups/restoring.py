@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from django.conf import settings
 from django.contrib.contenttypes.models import ContentType
 from django.core.management.sql import emit_post_migrate_signal
 from django.db import DataError, IntegrityError, connection
@@ -66,12 +67,19 @@ def _tables_of(backup: Backup, schema: Schema) -> Tables:
 
 
 def _refuse_data(tables: Tables) -> None:
-    if found := with_data(tables):
-        raise Refused(
-            "This installation has data already, so nothing was restored. Set TERMSMITH_HOME to a new folder "
-            "and, if you use it, TERMSMITH_DATABASE_URL to a new database.",
-            [f"There are rows in {some(found)}."],
-        )
+    if not (found := with_data(tables)):
+        return
+    projects = tables["corpus.project"]._base_manager.order_by("slug") if "corpus.project" in found else ()
+    slugs = [project.slug for project in projects]  # type: ignore[attr-defined]
+    advice = (
+        f"Stop the server and rename the data folder {settings.HOME}, or set TERMSMITH_HOME to a new one."
+        if connection.vendor == "sqlite"
+        else "Set TERMSMITH_DATABASE_URL to a new database."
+    )
+    raise Refused(
+        f"This installation has data already, so nothing was restored. {advice}",
+        [f"Its projects are: {some(slugs)}." if slugs else f"There are rows in {some(found)}."],
+    )
 
 
 def _migrate(schema: Schema, migrations: Iterable[str], progress: Progress) -> None:

@@ -19,6 +19,7 @@ from exchange.backups.making import save_backup
 from exchange.backups.schema import Schema
 from exchange.backups.upgrading import guard
 from termsmith.cli import main
+from termsmith.demo.project import create_demo
 from tests import servers
 from tests.backups.archives import SETS, everything, manifest_of, members, restore
 from tests.installation import Installation
@@ -55,6 +56,25 @@ def test_an_earlier_backup_outlasts_an_empty_installation_a_full_disk_and_ctrl_c
     with pytest.raises(KeyboardInterrupt):
         save_backup(out, interrupt)
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == {out: b"earlier"}
+
+
+def test_a_backup_of_only_the_demo_replaces_no_larger_one_and_none_replaces_another_zip(wipe, tmp_path):
+    real, other = tmp_path / "real.zip", tmp_path / "other.zip"
+    shutil.copy(SETS[-1] / "backup.zip", real)
+    shutil.copy(SETS[-1] / "release.zip", other)
+    create_demo()
+    for _ in range(2):
+        save_backup(tmp_path / "demo.zip")
+    with pytest.raises(Refused, match="no project of your own"):
+        save_backup(real)
+    assert real.read_bytes() == (SETS[-1] / "backup.zip").read_bytes()
+    with pytest.raises(Refused, match="has data already") as refusal:
+        restore(real)
+    assert "Its projects are: demo." in refusal.value.details
+    create_project("study")
+    save_backup(real)
+    with pytest.raises(Refused, match="left as it is"):
+        save_backup(other)
 
 
 def test_no_command_touches_the_data_of_a_newer_version(backup, tmp_path, monkeypatch):
