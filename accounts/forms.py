@@ -45,6 +45,13 @@ class NewAccountForm(BaseUserCreationForm):  # type: ignore[type-arg]
         if self.instance.pk:
             self.fields["username"].disabled = True
 
+    def clean_username(self) -> str:
+        """Here, or the field and the table's constraint would both say it."""
+        name: str = self.cleaned_data["username"]
+        if User.objects.named(name) not in (None, self.instance):
+            raise forms.ValidationError("This name is taken.")
+        return name
+
 
 class ChangePasswordForm(PasswordChangeForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:

@@ -26,7 +26,7 @@ def adjudication(request: HttpRequest, entry_id: int) -> HttpResponse:
         "case": side_by_side(access, entry),
         "scheme": entry.round.scheme.to_json(),
         "user": access.user.username,
-        "mayDecide": access.adjudicates,
+        "mayDecide": access.decides,
         "at": linked_position(request, entry.document),
     }
     context = {"data": data, "rules": citable_rules(access), "sections": sections(entry.round.guideline.text)}

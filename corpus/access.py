@@ -16,7 +16,7 @@ from accounts.views import page_methods, signed_in
 from corpus.models import Member, Project, Role
 from corpus.prepared import prepared
 from corpus.projects import Archived, project_named
-from corpus.read_only import is_writing
+from corpus.read_only import is_open_when_archived, is_writing
 
 View = Callable[..., HttpResponseBase]
 
@@ -37,6 +37,11 @@ class Access:
     @property
     def adjudicates(self) -> bool:
         return Role.ADJUDICATOR in self.roles
+
+    @property
+    def decides(self) -> bool:
+        """Whether pages offer this person to decide conflicts."""
+        return self.adjudicates and not self.project.archived
 
     @property
     def administers(self) -> bool:
@@ -112,4 +117,6 @@ def project_page(*roles: Role) -> Callable[[View], View]:
 
 
 def show(request: HttpRequest, access: Access, template: str, **context: Any) -> HttpResponse:
-    return render(request, template, {"access": access, "project": access.project, **context})
+    is_read_only = bool(access.project.archived) and not is_open_when_archived(request)
+    frame = {"access": access, "project": access.project, "is_read_only": is_read_only}
+    return render(request, template, frame | context)

@@ -33,5 +33,5 @@ def require_no_changing_job(project: Project) -> None:
     if job:
         raise Refused(
             f"Job {job.pk} ({job.kind}) is still {job.state} in this project. "
-            "Wait until it has ended, or have a site admin cancel it."
+            "Wait until it has ended, or cancel it under Settings, Jobs."
         )

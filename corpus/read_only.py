@@ -20,7 +20,12 @@ def is_writing() -> bool:
     request = _request.get()
     if request is None or request.method in ("GET", "HEAD", "OPTIONS"):
         return False
-    return not request.resolver_match or request.resolver_match.url_name not in settings.OPEN_WHEN_ARCHIVED
+    return not is_open_when_archived(request)
+
+
+def is_open_when_archived(request: HttpRequest) -> bool:
+    match = request.resolver_match
+    return match is not None and match.url_name in settings.OPEN_WHEN_ARCHIVED
 
 
 class ArchiveMiddleware:

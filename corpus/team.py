@@ -15,7 +15,7 @@ from corpus.audit import Kind, record
 from corpus.faults import Refused
 from corpus.models import Invitation, Member, Project, Role
 from corpus.projects import lock_to_change
-from corpus.wording import quoted
+from corpus.wording import quoted, some
 
 INVITATION_DAYS = 14
 
@@ -43,6 +43,13 @@ def annotator_named(project: Project, name: str, notes: list[str], asked_by: Use
         raise Refused(
             f"The name {quoted(name)} belongs to somebody outside this project. Invite them, or use another."
         )
+    elif not (user.has_usable_password() or project.members.filter(user=user).exists()) and (
+        slugs := projects_elsewhere(project, [user]).get(user.pk)
+    ):
+        notes.append(
+            f"warning: {user.username} is also a name in {some(slugs)}. One name is one person in all "
+            "projects: whoever is invited under it gets the work of them all."
+        )
     add_roles(project, user, [Role.ANNOTATOR], asked_by)
     return user
 
@@ -52,6 +59,16 @@ def _is_outsider(project: Project, user: User) -> bool:
     if user.has_usable_password() or user.is_superuser or user.tokens.exists() or user.memberships.exists():
         return not project.members.filter(user=user).exists()
     return False
+
+
+def projects_elsewhere(project: Project, accounts: Collection[User]) -> dict[int, list[str]]:
+    """By the account's id, the other projects that it has a role in."""
+    found: dict[int, list[str]] = {}
+    members = Member.objects.filter(user__in=accounts).exclude(project=project).order_by("project__slug")
+    for user_id, slug, roles in members.values_list("user", "project__slug", "roles"):
+        if roles:
+            found.setdefault(user_id, []).append(slug)
+    return found
 
 
 def members_with(project: Project, role: Role) -> list[User]:

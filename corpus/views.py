@@ -10,7 +10,7 @@ from accounts.forms import NewAccountForm
 from accounts.links import back_with, link_to, new_link, shown
 from accounts.views import page_methods, posted, signed_in, welcome
 from corpus import team as teams
-from corpus.access import Access, project_page, roles_of, show
+from corpus.access import Access, project_page, projects_of, roles_of, show
 from corpus.archiving import set_archived
 from corpus.forms import ProjectForm, RolesForm, posted_id, refusal_shown
 from corpus.models import Project, Role
@@ -27,8 +27,16 @@ def team(request: HttpRequest, access: Access) -> HttpResponse:
         with refusal_shown(request):
             return _change_team(request, access, form.cleaned_data["roles"])
     members = project.members.select_related("user", "claimed_by").order_by("user__username")
+    imported = [member.user for member in members if not member.user.has_usable_password()]
+    elsewhere = teams.projects_elsewhere(project, imported)
+    # An invitation is refused anyway if it reaches into a project that the reader does not run.
+    known = set(projects_of(access.user).values_list("slug", flat=True)) if elsewhere else set()
     context = {
-        "members": [member for member in members if member.roles],
+        "members": [
+            (member, [slug for slug in elsewhere.get(member.user_id, ()) if slug in known])
+            for member in members
+            if member.roles
+        ],
         "former": [member for member in members if not member.roles],
         "invitations": teams.open_invitations(project),
         "link": new_link(request),

@@ -4,6 +4,12 @@ import { byId } from "./dom.js";
 import "./presence.js";
 import "./saving.js";
 
+// The server would refuse these forms of an archived project.
+for (const form of document.querySelectorAll(
+  "[data-read-only] form[method=post]:not([data-open-when-archived])",
+))
+  for (const control of /** @type {HTMLFormElement} */ (form).elements) control.setAttribute("disabled", "");
+
 document.addEventListener("click", ({ target }) => {
   if (!(target instanceof HTMLElement) || !target.dataset.copy) return;
   const field = /** @type {HTMLInputElement} */ (byId(target.dataset.copy));

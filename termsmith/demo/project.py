@@ -10,6 +10,7 @@ from annotate.assigning import assign
 from annotate.models import MAIN_ROUND
 from annotate.rounds import find_round
 from annotate.setup import create_project
+from corpus.audit import events
 from corpus.formats.reading import Reading, read_source
 from corpus.formats.source import Source
 from corpus.models import Project, Role
@@ -25,8 +26,8 @@ ANNOTATORS = ("model-a", "model-b")
 
 @transaction.atomic
 def create_demo() -> None:
-    """Does nothing if the demo, or another project of its name, is there."""
-    if project_named(NAME):
+    """Does nothing if the demo, or another project of its name, is there or has been deleted."""
+    if project_named(NAME) or events(None, slug=NAME.lower()).exists():
         return
     project = create_project(NAME)
     project.is_demo = True

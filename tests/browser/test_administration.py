@@ -4,6 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from accounts.models import User
+from corpus.archiving import set_archived
+from tests.adjudicate.desk import Desk
 from tests.browser.accessibility import serious_faults
 
 pytestmark = pytest.mark.once
@@ -39,3 +41,22 @@ def test_an_admin_hands_over_work_resets_a_password_archives_and_deletes(team, v
     page.get_by_role("link", name="Audit log").click()
     expect(page.get_by_role("row", name="root study projects Archived the project.")).to_be_visible()
     assert serious_faults(page) == []
+
+
+def test_an_archived_project_offers_only_what_it_would_take(team, visit):
+    Desk(team, ann="[Pea soup|tech].", bo="Pea [soup|tech].")
+    team.member("ada", "admin", "adjudicator")
+    set_archived(team.project, True, None)
+    page = visit("ada", f"/p/study/rounds/{team.project.rounds.get().pk}/")
+    expect(page.get_by_text("This project has been archived")).to_be_visible()
+    expect(page.get_by_role("button", name="Close the round")).to_be_disabled()
+    page.goto("/p/study/conflicts/")
+    page.locator(".kwic a").click()
+    expect(page.get_by_text("nothing can be decided")).to_be_visible()
+    expect(page.get_by_role("button", name="Undo")).to_have_count(0)
+    page.get_by_role("link", name="Export").click()
+    expect(page.locator("main form[method=post] button")).to_be_enabled()
+    page.get_by_role("link", name="Settings").click()
+    page.get_by_role("button", name="Bring it back").click()
+    page.goto(f"/p/study/rounds/{team.project.rounds.get().pk}/")
+    expect(page.get_by_role("button", name="Close the round")).to_be_enabled()

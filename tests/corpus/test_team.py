@@ -150,3 +150,21 @@ def test_an_account_is_not_handed_over_once_it_is_in_somebody_elses_project(team
     assert open_invitation(secret) is None
     with pytest.raises(Refused, match="not an admin of"):
         invite(team.project, admin, ["annotator"], account)
+
+
+def test_a_name_that_is_imported_into_two_projects_is_pointed_out_before_anybody_gets_it(team, admin, client):
+    other, notes = Team("other"), []
+    annotator_named(other.project, "ann", [])
+    for _ in range(2):
+        annotator_named(team.project, "ann", notes)
+    assert [note.partition(".")[0] for note in notes] == ["warning: ann is also a name in other"]
+    for reader, is_told in ((admin, False), (User.objects.create_superuser("root"), True)):
+        client.force_login(reader)
+        assert ("the work of ann in other" in client.get("/p/study/team/").text) == is_told
+
+
+@pytest.mark.parametrize("name", ["ada", "ADA"])
+def test_a_taken_name_is_said_to_be_so_once(team, admin, client, name):
+    asked = {"username": name, "password1": "a long password", "password2": "a long password"}
+    page = client.post(f"/join/{invite(team.project, admin, ['annotator'])}/", asked)
+    assert page.text.count("This name is taken.") == 1

@@ -8,8 +8,9 @@ from adjudicate.listing import open_conflicts
 from annotate import lifecycle
 from annotate.assigning import assign_by_name
 from annotate.rounds import find_round
-from corpus.projects import find_project
+from corpus.projects import find_project, project_named
 from corpus.team import set_roles
+from termsmith.administration.deleting import delete_project
 from termsmith.demo.project import create_demo
 from termsmith.standing import standing
 from tests.team import PASSWORD, change
@@ -63,6 +64,7 @@ def test_the_first_admin_lands_in_a_demo_with_every_role_and_kind_of_conflict(cl
     "page",
     ["", "annotate/", "documents/", "conflicts/", "team/", "export/", "rounds/{0}/", "rounds/{0}/entries/"],
 )
+@pytest.mark.once
 def test_a_pages_queries_do_not_grow_with_the_documents(team, client, page):
     client.force_login(team.member("ann", "annotator", "adjudicator", "admin"))
     url = f"/p/study/{page.format(team.round.pk)}"
@@ -92,6 +94,13 @@ def test_the_home_page_remembers_an_earlier_round_and_somebody_who_has_left(team
 
 def test_a_site_admin_can_give_themselves_a_role_in_a_project_that_a_command_made(team, client):
     client.force_login(User.objects.create_superuser("ada"))
-    (member,) = client.get("/p/study/team/").context["members"]
+    ((member, _),) = client.get("/p/study/team/").context["members"]
     client.post("/p/study/team/", {"member": member.pk, "roles": ["admin", "adjudicator"]})
     assert team.access("ada").adjudicates
+
+
+def test_a_deleted_demo_stays_deleted(db):
+    create_demo()
+    delete_project(find_project("demo"), "demo", None)
+    create_demo()
+    assert project_named("demo") is None
