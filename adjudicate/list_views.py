@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from datetime import timedelta
+from itertools import islice
 from typing import Any
 from uuid import uuid4
 
@@ -189,6 +190,8 @@ def policies(request: HttpRequest, access: Access) -> HttpResponse:
             )
         if policy and not page.indexing:
             found = in_bulk.preview(access, round, policy)
+    examples = found.examples if found else {}
+    lines = iter(page.lines(row for rows in examples.values() for row in rows) if examples else ())
     sides = finished_annotators(round)
     names = [
         "single",
@@ -200,7 +203,7 @@ def policies(request: HttpRequest, access: Access) -> HttpResponse:
         "policy": policy,
         "policies": [(name, in_words(name)) for name in names],
         "counts": found and dict(found.counts),
-        "examples": found and [(fate, page.lines(rows)) for fate, rows in found.examples.items()],
+        "examples": [(fate, list(islice(lines, len(rows)))) for fate, rows in examples.items()],
         "job": jobs.filter(pk=page.asked_id("job")).first(),
     }
     return page.show("policies", **context)

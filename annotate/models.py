@@ -141,7 +141,15 @@ class Sheet(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["entry", "annotator"], name="one_sheet_each")]
-        indexes = [models.Index(fields=["annotator", "status", "entry"], name="sheets_by_annotator")]
+        indexes = [
+            models.Index(fields=["annotator", "status", "entry"], name="sheets_by_annotator"),
+            # Late in a round, the few that hold the gold back are found without reading all the others.
+            models.Index(
+                fields=["entry"],
+                condition=models.Q(status__in=["todo", "in_progress"]),
+                name="pending_sheets",
+            ),
+        ]
 
 
 class Term(models.Model):

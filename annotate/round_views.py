@@ -172,7 +172,10 @@ def round_documents(request: HttpRequest, access: Access, round_id: int) -> Http
         .defer("document__string", "document__blocks")
         .prefetch_related(sheets)
     )
-    page = LongList(found.order_by("document__name"), 100).get_page(request.GET.get("page"))
+    pages = LongList(found.order_by("document__name"), 100)
+    if not (words or only_skipped):
+        pages.count = entries.count()  # Without the join that the order needs.
+    page = pages.get_page(request.GET.get("page"))
     context = {
         "page": page,
         "form": form,

@@ -14,12 +14,13 @@ from corpus.text import Mark
 
 
 def as_form(source: Source, card: Card, addresses: dict[int, str]) -> dict[str, Any]:
-    signer = _signer(source)
+    signer, hues = _signer(source), {entry.name: str(entry.hue) for entry in source.round.scheme.readable}
 
     def shown(line: dict[str, Any]) -> dict[str, Any]:
         _, revision, start, *_ = line["tick"]["seen"]
         address = place(addresses.get(line["document_id"], ""), start, revision)
-        return line | {"tick": signer.sign_object(line["tick"]), "address": address}
+        parts = [(words, label, hues.get(label, "0")) for words, label in line["parts"]]
+        return line | {"tick": signer.sign_object(line["tick"]), "address": address, "parts": parts}
 
     return {"finding": card, "groups": [(group, [*map(shown, group["lines"])]) for group in card["groups"]]}
 

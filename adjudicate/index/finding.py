@@ -1,7 +1,7 @@
 """Finding conflicts in the index: by filter, and in groups."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from django.db.models import Count, Min, Model, Q, QuerySet, Sum
@@ -83,9 +83,7 @@ class Index:
         # SQLite uses a partial index only for a query that repeats its condition.
         found = found.filter(rule__gt="") if filters.rule else found
         for name in filter(None, (filters.annotator, filters.overruled)):
-            # Their sheets are far fewer to go through than everybody's conflicts.
-            theirs = Sheet.objects.filter(annotator__username=name, status=Sheet.Status.DONE)
-            found = found.filter(entry__in=theirs.values("entry_id"))
+            found = found.filter(_finished_by(name))
         return found.order_by("entry_id", "start")
 
     def group(self, key: str, filters: Filters) -> QuerySet[Likeness, int]:
@@ -108,9 +106,16 @@ class Index:
         found = self.rows(Likeness).filter(is_open__in=[True])
         if self._hidden is not None and Tally.objects.filter(entry__in=self._hidden, sides__gt=1).exists():
             found = found.filter(Q(form="") | Q(is_agreed_elsewhere(self.rows(Mention))))
-        if filters != Filters():
+        found = found.filter(_finished_by(filters.annotator)) if filters.annotator else found
+        if replace(filters, annotator="") != Filters():
             found = found.filter(listed__in=self.conflicts(filters).order_by().values("pk"))
         return found
+
+
+def _finished_by(annotator: str) -> Q:
+    """Their sheets are far fewer to go through than everybody's conflicts."""
+    theirs = Sheet.objects.filter(annotator__username=annotator, status=Sheet.Status.DONE)
+    return Q(entry__in=theirs.values("entry_id"))
 
 
 def by_words(ids: Iterable[int]) -> list[Listed]:
