@@ -31,6 +31,8 @@ export class Surface {
   /** @type {HTMLElement | null} */
   #frame = null;
   #framed = "";
+  /** @type {Desk | null} */
+  #desk = null;
 
   /** @param {HTMLElement} element @param {HTMLElement} more Shown while there is text below the box's edge.
    * @param {import("../corpus/scheme.js").Scheme} scheme */
@@ -59,6 +61,9 @@ export class Surface {
       this.#terms = Map.groupBy(drawn.values(), (term) => text.indexAt(term.start));
       for (const index of this.#seen) this.#drawTerms(index);
     }
+    // Scrolling makes the browser lay the page out. So it comes late, and not while the page is opening.
+    if (this.#desk && desk !== this.#desk) this.element.scrollTop = 0;
+    this.#desk = desk;
     this.drawSelection(desk);
   }
 

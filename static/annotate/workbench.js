@@ -53,8 +53,6 @@ function show(next) {
   document.title = document.title.replace(desk.session.base.document, () => name);
   next.held = desk.held;
   desk.session.isPaused = false;
-  // Scrolling makes the browser lay the page out, which a page that is just opening can do without.
-  if (next !== desk) surface.element.scrollTop = 0;
   desk = next;
   if (location.pathname !== `/sheets/${id}/`) history.pushState(null, "", `/sheets/${id}/`);
   fill(

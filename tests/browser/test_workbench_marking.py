@@ -260,6 +260,18 @@ def test_a_long_document_draws_its_terms_wherever_one_scrolls_or_jumps(start):
     expect(bench["text"].locator(".block").last.locator("mark")).to_be_in_viewport()
 
 
+def test_the_next_document_starts_at_its_top_however_far_one_had_scrolled(team, visit):
+    first = team.assigned("ann", "a", "A parser runs.\n" * 40 + "A zebra.")
+    team.assigned("ann", "b", "Soup first.\n" + "A tagger runs.\n" * 40 + "Done.")
+    bench = open_sheet(visit, first)
+    bench.jump("z")
+    top = bench["text"].locator(".block").first
+    expect(top).not_to_be_in_viewport()
+    bench.press("Control+Enter")
+    expect(top).to_have_text("Soup first.")
+    expect(top).to_be_in_viewport()
+
+
 class TestARealAbstractIsAnnotatedAsAnnotator2Did:
     @pytest.fixture
     def real(self, team, visit, rdtec_corpus):
