@@ -7,7 +7,7 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from typing import NamedTuple, NoReturn
 
@@ -100,7 +100,7 @@ def _serve(plan: Plan) -> int:
     """Serve until a signal comes, and return the exit status."""
     host, port = plan.host, plan.port
     signals = _Signals()
-    address = _free_address(host, port)
+    address = _free_address(host, port, held := ExitStack())
     shown = _ANY_ADDRESS.get(host, host)
     shown = f"[{shown}]" if ":" in shown else shown
     names = [shown, socket.gethostname()] if host in _ANY_ADDRESS else [shown]
@@ -130,6 +130,7 @@ def _serve(plan: Plan) -> int:
         return 0
     finally:
         _stop([prepare, *children])
+        held.close()
 
 
 def _watch(children: list[Child], signals: _Signals) -> NoReturn:
@@ -150,11 +151,14 @@ def _stop(children: list[Child]) -> None:
         child.reap(max(deadline - time.monotonic(), 0))
 
 
-def _free_address(host: str, port: int) -> str:
+def _free_address(host: str, port: int, held: ExitStack) -> str:
     """The address of `host`. Checked here, because granian would share a busy port without a word."""
     try:
         family, _, _, _, address = min(socket.getaddrinfo(host, port, type=socket.SOCK_STREAM))
         socket.create_server((str(address[0]), port), family=family).close()
+        if sys.platform == "linux":
+            # The port stays free while we prepare. This name (no file) keeps a second `serve` off it.
+            held.enter_context(socket.socket(socket.AF_UNIX)).bind(f"\0termsmith {address[0]} {port}")
     except (OSError, UnicodeError) as error:
         cause = (getattr(error, "strerror", None) or "Not a host name").partition(" (")[0]
         raise BadSetting(

@@ -136,6 +136,17 @@ def test_ctrl_c_during_the_start_is_as_clean(serve, starting):
     assert "Traceback" not in server.output
 
 
+def test_a_second_server_is_refused_the_port_while_the_first_is_still_preparing(serve):
+    with serve("--no-worker") as first:
+        preparing = eventually(lambda: first.child("prepare"))
+        os.kill(preparing, signal.SIGSTOP)
+        try:
+            with serve() as second:
+                second.wait_for("Cannot listen")
+        finally:
+            os.kill(preparing, signal.SIGCONT)
+
+
 def test_killing_the_supervisor_leaves_no_orphan(installation, serve, port):
     with serve() as server:
         server.wait_for("is ready")
