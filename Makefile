@@ -4,7 +4,8 @@ BENCHMARKS ?= commands workbench agreement replay adjudication concordance forma
 	extraction suggestions chunker crawling alignment
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
-PYTEST := MAKEFLAGS= $(BIN)/pytest --quiet
+DEV := --constraint requirements.lock --editable '.[dev]'
+PYTEST := env MAKEFLAGS= $(BIN)/pytest --quiet
 # The tests start Python hundreds of times, and without bytecode each start compiles Django anew.
 unexport PYTHONDONTWRITEBYTECODE
 
@@ -19,8 +20,9 @@ test: .venv/dev-ready
 	@$(MAKE) --no-print-directory --keep-going --jobs 2 test-sqlite test-postgres
 
 # Three even on two cores, since a test in the browser spends much of its time waiting.
+# They give way to the one process on PostgreSQL, which would otherwise end last, with a core idle.
 test-sqlite: .venv/dev-ready
-	$(PYTEST) --numprocesses 3 --dist loadfile
+	nice -n 3 $(PYTEST) --numprocesses 3 --dist loadfile
 
 test-postgres: .venv/dev-ready
 	$(PYTEST) --postgres
@@ -58,9 +60,11 @@ $(BIN)/pip:
 	@$(PIP) --constraint requirements.lock --editable .
 	@touch $@
 
+# uv takes a sixth of pip's time, but knows nothing of a mirror that pip is set up for.
 .venv/dev-ready: pyproject.toml requirements.lock | $(BIN)/pip
 	@echo "Installing Termsmith and its test tools into .venv ..."
-	@$(PIP) --no-compile --constraint requirements.lock --editable '.[dev]'
+	@$(PIP) --constraint requirements.lock uv
+	@$(BIN)/uv pip install --quiet --python $(BIN)/python $(DEV) || $(PIP) --no-compile $(DEV)
 	@touch $@ .venv/run-ready
 
 node_modules/.package-lock.json: package-lock.json

@@ -1,3 +1,4 @@
+import fcntl
 import gc
 import shutil
 from collections import Counter
@@ -61,8 +62,10 @@ def database_environment(request):
 
 
 @pytest.fixture(scope="session")
-def django_db_modify_db_settings(database_environment):
+def django_db_modify_db_settings(request, database_environment):
     """pytest-django asks for this before it makes the database."""
+    if not database_environment:
+        shutil.copy(request.getfixturevalue("migrated_folder") / "termsmith.sqlite3", settings.HOME)
 
 
 @pytest.fixture(scope="session")
@@ -85,11 +88,23 @@ def team(db):
 
 
 @pytest.fixture(scope="session")
-def new_installation(tmp_path_factory):
-    """`new_installation(home)` has an empty database of its own. Copying one is quicker than migrating."""
-    first = Installation(tmp_path_factory.mktemp("migrated"))
-    first.run("migrate")
-    return lambda home: Installation(shutil.copytree(first.home, home, dirs_exist_ok=True))
+def migrated_folder(tmp_path_factory, worker_id):
+    """An empty data folder, made once for all processes of a run. Copying it is quicker than migrating."""
+    own = tmp_path_factory.getbasetemp()
+    folder = (own if worker_id == "master" else own.parent) / "migrated"
+    with folder.with_suffix(".lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not folder.exists():
+            first = Installation(own / "migrating")
+            first.run("migrate")
+            first.home.rename(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def new_installation(migrated_folder):
+    """`new_installation(home)` has an empty database of its own."""
+    return lambda home: Installation(shutil.copytree(migrated_folder, home, dirs_exist_ok=True))
 
 
 @pytest.fixture

@@ -24,5 +24,7 @@ from termsmith.settings import DATABASES  # noqa: E402
 # A file, so that a server in another process shares it.
 DATABASES["default"]["TEST"] = {"NAME": DATABASES["default"]["NAME"]}
 ALLOWED_HOSTS = ["testserver", "localhost", "127.0.0.1"]
+# Otherwise every test client lists all static files before its first request.
+WHITENOISE_AUTOREFRESH = True
 # Quick, but still a hash that a server with the product's settings can check.
 PASSWORD_HASHERS = ["tests.hasher.QuickHasher"]

@@ -166,7 +166,7 @@ def random_terms(lots, start=0, end=10):
 
 
 @pytest.mark.parametrize("annotators", [2, 3, 5])
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.once) for seed in (1, 2, 3))])
 def test_any_adjudication_ends_in_a_lawful_gold_alters_no_sheet_and_can_be_undone_step_by_step(
     team, annotators, seed
 ):

@@ -333,6 +333,7 @@ def test_an_unknown_side_is_not_found(judge, query):
     assert judge.client.get(judge.url("agreement-pair", **query)).status_code == 404
 
 
+@pytest.mark.once
 def test_the_queries_of_a_page_do_not_grow_with_documents_or_annotators(db):
     def queries(documents, annotators):
         team = Team(f"study {documents}")

@@ -20,7 +20,9 @@ expect.set_options(timeout=30_000)
 
 @pytest.fixture(scope="session")
 def browser():
-    names = [os.environ.get("TERMSMITH_CHROMIUM", "chromium"), "chromium-browser", "google-chrome"]
+    # The shell has no window. Opening one, with its address bar, takes longer than most tests.
+    first = os.environ.get("TERMSMITH_CHROMIUM", "chromium-headless-shell")
+    names = [first, "chromium", "chromium-browser", "google-chrome"]
     path = program("a browser (put Chromium on PATH, or name it in TERMSMITH_CHROMIUM)", *names)
     with (
         sync_playwright() as playwright,

@@ -1,7 +1,5 @@
 """The workbench as an annotator handles it, and what it shows in the notation."""
 
-from contextlib import suppress
-
 from playwright.sync_api import expect
 
 from tests.servers import eventually
@@ -29,10 +27,11 @@ _BOXES = """([from, to]) => {
 
 def becomes(read, wanted):
     """Wait for a value. If it never comes, the failure shows the difference."""
-    with suppress(AssertionError):
+    try:
         eventually(lambda: read() == wanted, 30)
-    found = read()
-    assert found == wanted, f"{found!r} never became {wanted!r}"
+    except AssertionError:
+        found = read()
+        assert found == wanted, f"{found!r} never became {wanted!r}"
 
 
 def _units(words):

@@ -10,7 +10,9 @@ from tests.notation import rdtec
 pytestmark = pytest.mark.once
 
 
-def test_the_real_corpus_is_released_verified_imported_and_compared(installation, rdtec_corpus, tmp_path):
+def test_the_real_corpus_is_released_verified_imported_and_compared(
+    installation, new_installation, rdtec_corpus, tmp_path
+):
     for name in ("annotator1", "annotator2"):
         folder = rdtec_corpus / "distribution" / "annoitation_files" / name
         installation.run("import", "acl", folder, "--annotator", name)
@@ -23,6 +25,7 @@ def test_the_real_corpus_is_released_verified_imported_and_compared(installation
     other = Installation(tmp_path / "other")
     assert other.json("verify", first)["intact"]
     assert list(other.home.iterdir()) == []
+    other = new_installation(other.home)
     other.run("import", "copy", first)
     (pair,) = other.json("agreement", "copy")["pairs"]
     assert (pair["documents"], pair["same_span"], pair["same_span_and_class"]) == (171, 2020, 1703)

@@ -1,6 +1,7 @@
 """Every tagger behind the one interface."""
 
 import os
+import sys
 from collections import Counter
 
 import pytest
@@ -76,11 +77,17 @@ def test_an_article_gives_a_noun_its_gender():
     assert [word.morphology for word in words if word.tag == "NOUN"] == ["ms-", "fs-"]
 
 
-def test_a_spacy_model_is_used_where_one_is_installed(monkeypatch):
+@pytest.fixture
+def german_model(monkeypatch):
     folder = os.environ.get("TERMSMITH_SPACY_MODELS") or needs.missing(
         "spaCy's German model (TERMSMITH_SPACY_MODELS)"
     )
     monkeypatch.syspath_prepend(folder)
+    yield
+    sys.modules.pop("de_core_news_sm", None)  # Later tests would take it for installed.
+
+
+def test_a_spacy_model_is_used_where_one_is_installed(german_model):
     tagger = tagging._tagger.__wrapped__(profile_of("de"), "best")
     [words] = tagger.tag(["Die neuen Anlagen laufen."])
     assert tagger.name == "spaCy’s de_core_news_sm"

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import sysconfig
 import venv
+import zipfile
 from pathlib import Path
 
 import lxml.html
@@ -42,16 +43,26 @@ def git_url(folder):
     return f"git+{folder.as_uri()}"
 
 
-@pytest.fixture(scope="module", params=[wheel, git_url])
-def installed(request, tmp_path_factory):
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory):
     folder = tmp_path_factory.mktemp("installed")
     environment = folder / "environment"
     venv.create(environment, symlinks=True)
     # A folder named in a .pth file has its own .pth files ignored, and with them the editable checkout.
     (packages,) = environment.glob("lib/*/site-packages")
     (packages / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
-    pip(environment / "bin/python", "install", "--ignore-installed", request.param(folder / "source"))
+    pip(environment / "bin/python", "install", "--ignore-installed", git_url(folder / "source"))
     return Installation(folder / "home", [environment / "bin/termsmith"], PYTHONPATH="")
+
+
+def test_a_wheel_of_the_checkout_holds_the_files_that_were_installed_from_git(installed, tmp_path):
+    (packages,) = installed.command[0].parent.parent.glob("lib/*/site-packages")
+    with zipfile.ZipFile(wheel(tmp_path)) as archive:
+        packed = {name: archive.read(name) for name in archive.namelist() if ".dist-info/" not in name}
+    files = (file for file in packages.glob("*/**/*") if file.is_file() and file.suffix != ".pyc")
+    found = {str(file.relative_to(packages)): file.read_bytes() for file in files}
+    assert packed.keys() == {name for name in found if ".dist-info/" not in name}
+    assert [name for name in packed if packed[name] != found[name]] == []
 
 
 def test_the_installed_copy_does_not_see_the_checkout(installed):
