@@ -89,7 +89,10 @@ class Service:
             processes = family(self._process)
             with suppress(psutil.NoSuchProcess):
                 self._process.terminate()
-            kill(psutil.wait_procs(processes, timeout=8)[1])
+            # With any children that they have started since, or those would go on writing.
+            left = [each for one in psutil.wait_procs(processes, timeout=8)[1] for each in family(one)]
+            kill(left)
+            until(f"{self.log.stem} has ended", lambda: not any(map(is_alive, left)), seconds=30)
 
     def _start(self) -> None:
         with self.log.open("a") as log:

@@ -74,7 +74,8 @@ def key_times(page: Page) -> list[float]:
 def next_times(page: Page) -> list[float]:
     times = []
     for _ in range(ABSTRACTS):
-        page.wait_for_timeout(800)  # Nobody reads an abstract faster, and the page loads ahead meanwhile.
+        # Nobody reads an abstract faster, and the page loads ahead meanwhile.
+        page.wait_for_timeout(random.uniform(800, 850))
         page.keyboard.press("Control+Enter")
         times.append(float(page.evaluate("stopwatch.text")))
     return times

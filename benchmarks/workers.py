@@ -16,6 +16,8 @@ from pathlib import Path
 from statistics import median
 from typing import TYPE_CHECKING
 
+from django.db import connections
+
 from benchmarks.commands import annotated_files
 from benchmarks.services import until
 from benchmarks.setups import TERMSMITH, Setup, prepared
@@ -109,6 +111,7 @@ def main() -> int:
         prepared(Path(folder), Path(folder), is_team=True) as setup,
     ):
         start_django()
+        setup.services.callback(connections.close_all)  # PostgreSQL waits for its clients before it ends.
         for number in range(RUNS):
             for workers, found in runs.items():
                 found.append(one_run(setup, workers, f"run{number}-{workers}", files))

@@ -18,6 +18,7 @@ LOOPBACK_ONLY = ("--no-proxy-server", f"--host-resolver-rules=MAP * ~NOTFOUND, E
 _PATIENCE_MS = 120_000
 # Nobody reads an abstract faster. A page may finish loading, or load ahead, meanwhile.
 _READING_MS = 1500
+_FRAME_MS = 1000 / 60
 _OPENER_POLICY = "Cross-Origin-Opener-Policy"
 _BLANK = '<link rel="icon" href="data:,">'
 _WATCH = Path(__file__).with_name("watch.js").read_text()
@@ -49,7 +50,8 @@ class Reader:
         with self._tab() as page:
             self._open(page)
             for document in range(1, times + 1):
-                page.wait_for_timeout(_READING_MS)
+                # The same wait each time would put every key at the same point between two frames.
+                page.wait_for_timeout(_READING_MS + _FRAME_MS * document / times)
                 painted, _ = self._painted(page, document, partial(self.tool.go_on, page, document))
                 found.append(painted - self._pressed)
         return found

@@ -7,7 +7,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
-from http.client import HTTPConnection
+from http.client import HTTPConnection, HTTPResponse
 from subprocess import Popen
 from typing import NamedTuple
 from urllib.parse import urlencode
@@ -32,7 +32,7 @@ class Server(NamedTuple):
     port: int
 
     def ask(self, visit: Visit) -> Answer:
-        """The time runs to the last byte, or to the first of a download."""
+        """The time runs to the last byte, or to the first of a zip or a streamed file."""
         cookies = f"{settings.CSRF_COOKIE_NAME}={_CSRF}"
         if visit.who:
             cookies += f"; {settings.SESSION_COOKIE_NAME}={_session_of(visit.who)}"
@@ -47,12 +47,17 @@ class Server(NamedTuple):
         try:
             connection.request("GET" if body is None else "POST", visit.path, body, headers)
             response = connection.getresponse()
-            content = response.read(1 if response.getheader("Content-Type") == "application/zip" else None)
+            content = response.read(1 if _is_long_download(response) else None)
             return Answer(
                 response.status, content.decode(errors="replace"), 1000 * (time.perf_counter() - start)
             )
         finally:
             connection.close()
+
+
+def _is_long_download(response: HTTPResponse) -> bool:
+    is_streamed = response.chunked and "attachment" in response.getheader("Content-Disposition", "")
+    return is_streamed or response.getheader("Content-Type") == "application/zip"
 
 
 @contextmanager
