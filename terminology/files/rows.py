@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from corpus.faults import BadFile, Place
 from corpus.formats.fields import words_of
+from corpus.formats.known.document_table import Row as RawRow
 from corpus.formats.known.document_table import recognises_workbook, rows_in, sheets_in
 from corpus.formats.source import Source
 from corpus.wording import quoted
@@ -18,6 +19,8 @@ _ABOVE_THE_HEADER = 10
 NO_ROW = ("#", "sep=", "```")
 # What keeps a spreadsheet from running a cell.
 _GUARD = re.compile(r"(^|;)'(?='*\s*[=+\-@＝＋－＠])")
+
+_QUOTED_CELL = re.compile(r'(?<![^\n\t;,])"(?:[^"]|"")*+"(?![^\n\t;,])')
 
 
 class Row(NamedTuple):
@@ -40,16 +43,7 @@ def read_rows(source: Source) -> list[Row]:
     else:
         if source.content.count("\n") > MOST_ROWS:
             source.refuse(f"It has more than the limit of {MOST_ROWS:,} rows.")
-        delimiter = _delimiter(source)
-        try:
-            found = list(rows_in(source, delimiter, quotes=True))
-        except BadFile:
-            found = []
-        # Most programs that write tabs quote nothing, so that a quotation mark there is part of a term.
-        if not found or (
-            delimiter == "\t" and any("\n" in str(cell) for _, cells in found for cell in cells[:2])
-        ):
-            found = list(rows_in(source, delimiter, quotes=False))
+        found = _text_rows(source)
     rows = (
         Row(place, [_words(cell, is_guarded=not is_workbook) for cell in cells]) for place, cells in found
     )
@@ -59,13 +53,34 @@ def read_rows(source: Source) -> list[Row]:
     return kept
 
 
+def _text_rows(source: Source) -> list[RawRow]:
+    delimiter = _delimiter(source)
+    try:
+        found = list(rows_in(source, delimiter, quotes=True))
+    except BadFile:
+        return list(rows_in(source, delimiter, quotes=False))
+    broken = next((place for place, cells in found if any("\n" in str(cell) for cell in cells[:2])), None)
+    if broken is None or delimiter != "\t" or source.suffix == ".csv":
+        return found
+    # Most programs that write tabs quote nothing, so that a quotation mark there is part of a term.
+    source.warn(
+        "A quotation mark opens here and closes on a later line. Each line was read as a row of its own. "
+        "If they are one cell, remove the line break.",
+        broken,
+    )
+    return list(rows_in(source, delimiter, quotes=False))
+
+
 def _words(cell: object, *, is_guarded: bool) -> str:
     words = one_line(words_of(cell))
     return _GUARD.sub(r"\1", words) if is_guarded and "'" in words else words
 
 
 def _delimiter(source: Source) -> str:
-    lines = [line.strip(" ") for line in source.content[:100_000].split("\n")[:200]]
+    sample = source.content[:100_000]
+    if source.suffix == ".csv":
+        sample = _QUOTED_CELL.sub('""', sample)
+    lines = [line.strip(" ") for line in sample.split("\n")[:200]]
     lines = [line for line in lines if line.strip() and not line.startswith(NO_ROW)]
     for each in "\t;,":
         # A few terms have a comma or a tab in them. A tab in a line without this separator is one itself.

@@ -136,6 +136,22 @@ def test_another_separator_inside_a_term_does_not_change_how_a_table_is_read(sep
     assert [each.lemma for each in found.entries] == ["rotor", one_line(f"tidal{stray}turbine"), "grid"]
 
 
+@pytest.mark.parametrize("rest", ["", ",1", ";1", "\t1"])
+@pytest.mark.parametrize("others", [[], ["rotor", "grid"]])
+def test_a_line_break_in_a_quoted_cell_of_a_csv_is_a_space(rest, others):
+    content = "".join(f"{cell}{rest}\n" for cell in [*others, '"tidal\nturbine"'])
+    assert [each.lemma for each in terms(content, "terms.CSV").entries] == [*others, "tidal turbine"]
+
+
+@pytest.mark.parametrize(("name", "rest"), [("terms.txt", ""), ("terms.tsv", "\t1")])
+def test_quotation_marks_that_span_lines_of_a_list_are_text_with_a_warning(name, rest):
+    lemmas = ["rotor", '"smart grid', "tide", 'pipe 5"']
+    source = Source(name, "".join(f"{each}{rest}\n" for each in lemmas).encode())
+    assert [each.lemma for each in read_terms(source, "en").entries] == lemmas
+    [warning] = source.warnings
+    assert f"{name}:2" in str(warning)
+
+
 @pytest.mark.parametrize("content", ["rotor\ngrid", "term,score\nrotor,2\ngrid,1", "rotor\t2\ngrid\t1"])
 @pytest.mark.parametrize("fence", ["```", "```csv"])
 def test_a_code_fence_around_a_list_is_no_part_of_it(content, fence):
