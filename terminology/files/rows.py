@@ -20,6 +20,7 @@ NO_ROW = ("#", "sep=", "```")
 # What keeps a spreadsheet from running a cell.
 _GUARD = re.compile(r"(^|;)'(?='*\s*[=+\-@＝＋－＠])")
 
+# Separators and line breaks inside one say nothing about the table.
 _QUOTED_CELL = re.compile(r'(?<![^\n\t;,])"(?:[^"]|"")*+"(?![^\n\t;,])')
 
 
